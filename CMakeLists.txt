@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(Truestack VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A profiler and profile viewer for Python")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(TRUESTACK_TESTS "Build the unit tests" OFF)
+option(TRUESTACK_BENCH "Build the benchmarks" OFF)
+option(TRUESTACK_SANITIZE "Build with ASan and UBSan" OFF)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(TRUESTACK_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+add_subdirectory(engine)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+  return()
+endif()
+
+add_subdirectory(native_cli)
+if(TRUESTACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TRUESTACK_BENCH)
+  add_subdirectory(bench)
+endif()
