@@ -249,7 +249,16 @@ export interface Operations {
   overview: [{ scope: Scope }, Totals & { waiting: number; exactShare: number }];
   /** Boxes that overlap `from`..`to` (fractions of the root), in the rows asked for, for `pixels` of width. */
   flame: [
-    { scope: Scope; tree: TreeSpec; from: number; to: number; pixels: number; firstRow: number; rowCount: number; search?: Search },
+    {
+      scope: Scope;
+      tree: TreeSpec;
+      from: number;
+      to: number;
+      pixels: number;
+      firstRow: number;
+      rowCount: number;
+      search?: Search;
+    },
     FlameReply,
   ];
   /**
@@ -274,13 +283,25 @@ export interface Operations {
   ];
   /** A page of the function table, narrowed by the search. The two changes sort by size, whatever their sign. */
   functions: [
-    { scope: Scope; sort: FunctionSort; ascending?: boolean; offset: number; limit: number; search?: Search; find?: FunctionId },
+    {
+      scope: Scope;
+      sort: FunctionSort;
+      ascending?: boolean;
+      offset: number;
+      limit: number;
+      search?: Search;
+      find?: FunctionId;
+    },
     Totals & { count: number; functions: FunctionRow[]; found: number | null },
   ];
   /** One function, and its heaviest callers with the weight and the calls that came from each. */
   function: [
     { scope: Scope; function: FunctionId },
-    Totals & { function: FunctionRow; callerCount: number; callers: (FunctionRef & { total: number; calls: number | null; estimated: boolean })[] },
+    Totals & {
+      function: FunctionRow;
+      callerCount: number;
+      callers: (FunctionRef & { total: number; calls: number | null; estimated: boolean })[];
+    },
   ];
   /** Functions of this name, or of this name in any class, heaviest first. */
   resolve: [{ scope: Scope; name: string }, { functions: FunctionRef[] }];
@@ -304,7 +325,10 @@ export interface Operations {
   matchSources: [{ paths: string[] }, { matches: { path: string; file: string }[] }];
   addSource: [{ file: string; text: string }, Nothing];
   /** Tracks are the threads in order, from `firstTrack`. `merged` gives one track of them all, for a minimap. */
-  timeline: [{ from: number; to: number; buckets: number; firstTrack: number; trackCount: number; merged?: boolean }, TimelineReply];
+  timeline: [
+    { from: number; to: number; buckets: number; firstTrack: number; trackCount: number; merged?: boolean },
+    TimelineReply,
+  ];
   /**
    * Writes a file to the sink. `profrec` and `html` hold the whole profile; the others follow the scope.
    * `viewer` is the script of a saved page: it finds the profile, as base64 of a .profrec file, in the

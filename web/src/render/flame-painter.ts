@@ -1,0 +1,130 @@
+import { BoxFlag, type FlameReply } from '../engine/protocol.js';
+import { prepareCanvas, type Size, stripes } from './canvas.js';
+import { changeColor, functionColor, isWait, neutralColor, type Palette } from './palette.js';
+
+/** In CSS pixels. */
+export const FLAME_ROW_HEIGHT = 21;
+const FONT_SIZE = 12;
+const TEXT_PADDING = 5;
+const NARROWEST_LABEL = 26;
+/** A smaller change than this, about 10%, gets no arrow. */
+const NOTABLE_CHANGE = 0.05;
+
+/** Where a graph lies on its canvas. */
+export interface FlameFrame extends Size {
+  from: number;
+  to: number;
+  /** The CSS pixels of rows that lie before the first visible one. */
+  scroll: number;
+  /** The root is at the bottom. */
+  upward: boolean;
+}
+
+export interface FlameStyle {
+  palette: Palette;
+  comparing: boolean;
+  searching: boolean;
+  byLine: boolean;
+  /** Its boxes are underlined. */
+  selectedFunction: number | null;
+}
+
+export function rowTop(frame: FlameFrame, depth: number): number {
+  const offset = depth * FLAME_ROW_HEIGHT - frame.scroll;
+  return frame.upward ? frame.height - offset - FLAME_ROW_HEIGHT : offset;
+}
+
+/** The index of the box at a point in CSS pixels, or -1. */
+export function boxAt({ columns }: FlameReply, frame: FlameFrame, left: number, top: number): number {
+  const depth = Math.floor(((frame.upward ? frame.height - top : top) + frame.scroll) / FLAME_ROW_HEIGHT);
+  const x = frame.from + (left / frame.width) * (frame.to - frame.from);
+  let low = 0;
+  for (let high = columns.x.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    const before = columns.depth[middle] < depth || (columns.depth[middle] === depth && columns.x[middle] <= x);
+    if (before) low = middle + 1;
+    else high = middle;
+  }
+  const box = low - 1;
+  return box >= 0 && columns.depth[box] === depth && x < columns.x[box] + columns.width[box] ? box : -1;
+}
+
+function caption({ labels, columns }: FlameReply, box: number, style: FlameStyle): string {
+  const label = labels[columns.label[box]];
+  if (label.kind === 'root') return 'all';
+  const change = columns.change[box];
+  const arrow = Math.abs(change) < NOTABLE_CHANGE ? '' : change > 0 ? '▲ ' : '▼ ';
+  const fate = change === 1 ? ' (new)' : change === -1 ? ' (gone)' : '';
+  const fold = columns.flags[box] & BoxFlag.folded ? '⊞ ' : '';
+  const line = style.byLine && label.line ? `:${label.line}` : '';
+  return `${arrow}${fold}${label.name.slice(0, 300)}${line}${fate}`;
+}
+
+/** Shortens a text by its average letter, which is far cheaper than measuring each candidate. */
+function fitText(context: CanvasRenderingContext2D, text: string, room: number): string {
+  const { width } = context.measureText(text);
+  if (width <= room) return text;
+  const length = Math.floor((text.length * room) / width - 1.5);
+  return length < 2 ? '' : `${text.slice(0, length)}…`;
+}
+
+export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: FlameFrame, style: FlameStyle): void {
+  const context = prepareCanvas(canvas, frame);
+  const { palette } = style;
+  const { columns, labels } = reply;
+  const ratio = devicePixelRatio;
+  const gap = Math.max(1, Math.floor(ratio));
+  const scale = canvas.width / (frame.to - frame.from);
+  const hatch = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 62%)');
+  const fontOf = (variant: string) => `${variant} ${FONT_SIZE * ratio}px ${palette.font}`;
+  const busyColors: string[] = [];
+  let font = '';
+  context.textBaseline = 'middle';
+
+  const colorOf = (box: number): string => {
+    if (style.comparing) return changeColor(columns.change[box], palette.dark);
+    if (columns.flags[box] & BoxFlag.narrow) return neutralColor(palette.dark);
+    const label = columns.label[box];
+    if (columns.waiting[box] > 0.05) return functionColor(labels[label], palette.dark, columns.waiting[box]);
+    busyColors[label] ??= functionColor(labels[label], palette.dark);
+    return busyColors[label];
+  };
+
+  for (let box = 0; box < columns.x.length; box++) {
+    const cssTop = rowTop(frame, columns.depth[box]);
+    const left = Math.max(0, Math.round((columns.x[box] - frame.from) * scale));
+    const right = Math.min(canvas.width + gap, Math.round((columns.x[box] + columns.width[box] - frame.from) * scale));
+    if (cssTop <= -FLAME_ROW_HEIGHT || cssTop >= frame.height || right <= left) continue;
+    const top = Math.round(cssTop * ratio);
+    const height = Math.round((cssTop + FLAME_ROW_HEIGHT) * ratio) - top - gap;
+    const width = right - left > 2 * gap ? right - left - gap : right - left;
+    const flags = columns.flags[box];
+    const label = labels[columns.label[box]];
+    const matched = (flags & BoxFlag.matched) !== 0;
+    const faded = style.searching && !matched;
+
+    context.globalAlpha = faded ? 0.25 : 1;
+    context.fillStyle = colorOf(box);
+    context.fillRect(left, top, width, height);
+    if (flags & BoxFlag.estimated) {
+      context.fillStyle = hatch;
+      context.fillRect(left, top, width, height);
+    }
+    context.globalAlpha = 1;
+    if (flags & BoxFlag.narrow) {
+      if (!matched) continue;
+    } else if (width >= NARROWEST_LABEL * ratio) {
+      const wanted = fontOf(matched ? '600' : isWait(label) ? 'italic' : '');
+      if (wanted !== font) context.font = wanted;
+      font = wanted;
+      const room = width - 2 * TEXT_PADDING * ratio;
+      context.fillStyle = faded || label.kind === 'wait' ? palette.muted : palette.text;
+      const text = fitText(context, caption(reply, box, style), room);
+      context.fillText(text, left + TEXT_PADDING * ratio, top + height / 2 + ratio / 2, room);
+    }
+    if (matched || (label.function !== null && label.function === style.selectedFunction)) {
+      context.fillStyle = palette.accent;
+      context.fillRect(left, top + height - 2 * gap, width, 2 * gap);
+    }
+  }
+}

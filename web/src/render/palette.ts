@@ -1,0 +1,68 @@
+import type { FunctionRef } from '../engine/protocol.js';
+import { hashText } from './hash.js';
+
+/** The style sheet's colours, for a canvas. */
+export interface Palette {
+  dark: boolean;
+  font: string;
+  background: string;
+  text: string;
+  muted: string;
+  border: string;
+  accent: string;
+  running: string;
+  waiting: string;
+  unknown: string;
+}
+
+export function readPalette(element: Element): Palette {
+  const style = getComputedStyle(element);
+  const token = (name: string) => style.getPropertyValue(`--_${name}`).trim();
+  return {
+    dark: style.colorScheme === 'dark',
+    font: style.fontFamily,
+    background: token('background'),
+    text: token('text'),
+    muted: token('muted'),
+    border: token('border'),
+    accent: token('accent'),
+    running: token('running'),
+    waiting: token('waiting'),
+    unknown: token('unknown'),
+  };
+}
+
+const OWN_HUES = [22, 32, 42, 10, 50, 356];
+const LIBRARY_HUES = [212, 162, 262, 192, 132, 232, 292, 96, 176];
+const GPU_HUE = 318;
+
+export function isWait({ kind }: FunctionRef): boolean {
+  return kind === 'wait' || kind === 'likelyWait';
+}
+
+/**
+ * A package keeps its hue in every profile: warm for the program's own code and cool for libraries.
+ * The name varies the shade, so that neighbours differ. `waiting` is the share of time that fades it.
+ */
+export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): string {
+  if (label.kind === 'root' || label.kind === 'remainder' || isWait(label)) return neutralColor(dark);
+  const shade = hashText(label.name);
+  const lightness = (dark ? 31 : 73) + (shade % 8);
+  if (label.kind !== 'gpu' && !label.package && label.library) return `hsl(215 ${dark ? 16 : 26}% ${lightness + 2}%)`;
+  const hues = label.library ? LIBRARY_HUES : OWN_HUES;
+  const hue = label.kind === 'gpu' ? GPU_HUE : hues[hashText(label.package || label.name) % hues.length];
+  const saturation = (label.library ? (dark ? 36 : 55) : dark ? 58 : 92) * (1 - 0.75 * waiting);
+  return `hsl(${hue + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
+}
+
+export function neutralColor(dark: boolean): string {
+  return dark ? 'hsl(222 10% 23%)' : 'hsl(220 14% 90%)';
+}
+
+/** Red for growth and blue for shrinkage. `change` runs from -1, vanished, to 1, new. */
+export function changeColor(change: number, dark: boolean): string {
+  const strength = Math.sqrt(Math.abs(change));
+  if (strength < 0.1) return neutralColor(dark);
+  const lightness = dark ? 24 + 18 * strength : 91 - 24 * strength;
+  return `hsl(${change > 0 ? 4 : 214} ${((dark ? 65 : 95) * strength ** 0.6).toFixed()}% ${lightness.toFixed()}%)`;
+}
