@@ -28,9 +28,10 @@ bool CodeCache::is_code(Snapshot& memory, const Layout& layout, Address address)
 
 bool CodeCache::read_contents(Snapshot& memory, const Layout& layout, Address address) {
   const Objects objects(memory, layout);
+  const size_t failures = memory.failures();
   return objects.read_string(layout.code_name.of(memory, address), name_) &&
          objects.read_string(layout.code_file.of(memory, address), file_) &&
-         objects.read_bytes(layout.code_lines.of(memory, address), lines_);
+         objects.read_bytes(layout.code_lines.of(memory, address), lines_) && memory.failures() == failures;
 }
 
 const Code* CodeCache::find(Snapshot& memory, const Layout& layout, Address address) {

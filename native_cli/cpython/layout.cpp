@@ -38,39 +38,19 @@ Layout with_behaviours(const Offsets& offsets) {
 
 void apply_published_offsets(Snapshot& memory, Address runtime, Layout& layout) {
   constexpr uint64_t kLargestStruct = 16 << 20;
-  for (Offset* field : std::initializer_list<Offset*>{&layout.runtime_interpreters,
-                                                      &layout.interpreter_next,
-                                                      &layout.interpreter_threads,
-                                                      &layout.interpreter_modules,
-                                                      &layout.interpreter_gil,
-                                                      &layout.thread_next,
-                                                      &layout.thread_pthread,
-                                                      &layout.thread_native_id,
-                                                      &layout.thread_frame,
-                                                      &layout.frame_previous,
-                                                      &layout.frame_code,
-                                                      &layout.frame_instruction,
-                                                      &layout.frame_owner,
-                                                      &layout.frame_bytecode_copy,
-                                                      &layout.frame_locals,
-                                                      &layout.code_first_constant_field,
-                                                      &layout.code_first_line,
-                                                      &layout.code_file,
-                                                      &layout.code_name,
-                                                      &layout.code_lines,
-                                                      &layout.code_bytecode_copies,
-                                                      &layout.code_bytecode,
-                                                      &layout.object_type,
-                                                      &layout.type_name,
-                                                      &layout.type_flags,
-                                                      &layout.object_length,
-                                                      &layout.bytes_data,
-                                                      &layout.int_digits,
-                                                      &layout.string_length,
-                                                      &layout.string_state,
-                                                      &layout.string_ascii_data,
-                                                      &layout.dict_keys,
-                                                      &layout.dict_values}) {
+  // clang-format off
+  for (Offset* field : std::initializer_list<Offset*>{
+           &layout.runtime_interpreters, &layout.runtime_finalizing, &layout.interpreter_next,
+           &layout.interpreter_threads, &layout.interpreter_modules, &layout.interpreter_gil,
+           &layout.thread_next, &layout.thread_pthread, &layout.thread_native_id, &layout.thread_frame,
+           &layout.frame_previous, &layout.frame_code, &layout.frame_instruction, &layout.frame_owner,
+           &layout.frame_bytecode_copy, &layout.frame_locals, &layout.code_first_constant_field,
+           &layout.code_first_line, &layout.code_file, &layout.code_name, &layout.code_lines,
+           &layout.code_bytecode_copies, &layout.code_bytecode, &layout.object_type, &layout.type_name,
+           &layout.type_flags, &layout.object_length, &layout.bytes_data, &layout.int_digits,
+           &layout.string_length, &layout.string_state, &layout.string_ascii_data, &layout.dict_keys,
+           &layout.dict_values}) {
+    // clang-format on
     if (field->published_at == 0) continue;
     const auto offset = memory.get<uint64_t>(runtime + field->published_at);
     const auto size = memory.get<uint64_t>(runtime + field->size_published_at);

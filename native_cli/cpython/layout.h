@@ -29,7 +29,7 @@ struct Offsets {
   int minor_version = 0;
   bool free_threaded = false;
 
-  Pointer runtime_interpreters;
+  Pointer runtime_interpreters, runtime_finalizing;
   Offset runtime_gil;  // until each interpreter had its own
   Pointer interpreter_next, interpreter_threads, interpreter_modules, interpreter_gil;
   int32_t gil_size = 0;

@@ -1,7 +1,5 @@
 #include "cpython/stack_walker.h"
 
-#include <bit>
-
 namespace truestack {
 namespace {
 
@@ -32,11 +30,12 @@ bool StackWalker::walk(Snapshot& memory, const Layout& layout, Address thread_st
   Address landmark = 0;  // moved at each power of two, so that a cycle comes back to it
   bool entered_from_c = true;
   Address code_address = 0;
-  const Code* code = nullptr;
+  int64_t code_offset = 0;
+  PythonFrame found{};
   Address frame = current_frame(memory, layout, thread_state);
   for (size_t steps = 1; frame != 0; frame = layout.frame_previous.of(memory, frame), ++steps) {
     if (frame == landmark || steps > 4 * kMaxDepth || memory.failures() != failures) return false;
-    if (std::has_single_bit(steps)) landmark = frame;
+    if ((steps & (steps - 1)) == 0) landmark = frame;
     if (stack.frames.size() == kMaxDepth) {
       stack.truncated = true;
       return true;
@@ -51,12 +50,17 @@ bool StackWalker::walk(Snapshot& memory, const Layout& layout, Address thread_st
 
     const Address address = layout.frame_code.of(memory, frame) & layout.code_pointer_mask;
     const int64_t offset = instruction_offset(memory, layout, frame, address);
-    if (address != code_address) code = codes_.find(memory, layout, address);
-    code_address = address;
-    if (code == nullptr) return false;
-    if (code->is_internal) continue;
+    // Recursion repeats the last frame.
+    if (found.code == nullptr || address != code_address || offset != code_offset) {
+      const Code* code = codes_.find(memory, layout, address);
+      if (code == nullptr) return false;
+      found = {code, code->lines.line_at(offset)};
+      code_address = address;
+      code_offset = offset;
+    }
+    if (found.code->is_internal) continue;
     if (stack.frames.empty()) stack.innermost_frame = frame;
-    stack.frames.push_back({code, code->lines.line_at(offset)});
+    stack.frames.push_back(found);
   }
   // Every real stack starts with a call from C.
   return entered_from_c && memory.failures() == failures;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <cstdlib>
 
@@ -110,7 +111,12 @@ void raise_descriptor_limit() {
 }
 
 Task::Task(pid_t pid, pid_t tid)
-    : pid_(pid), tid_(tid), status_(open_file("stat")), schedule_(open_file("schedstat")) {}
+    : pid_(pid),
+      tid_(tid),
+      status_(open_file("stat")),
+      schedule_(open_file("schedstat")),
+      system_call_(open_file("syscall")),
+      lacks_descriptors_(!system_call_ && errno == EMFILE) {}
 
 File Task::open_file(std::string_view name) const {
   return File::open_to_read(proc_path(pid_, task_file_name(tid_, name)));
@@ -120,8 +126,7 @@ std::optional<TaskStatus> Task::status() const { return reread_and_parse(status_
 
 std::optional<Schedule> Task::schedule() const { return reread_and_parse(schedule_, parse_schedule); }
 
-std::optional<SystemCall> Task::system_call() {
-  if (!system_call_) system_call_ = open_file("syscall");
+std::optional<SystemCall> Task::system_call() const {
   return reread_and_parse(system_call_, parse_system_call);
 }
 

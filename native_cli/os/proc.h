@@ -42,10 +42,12 @@ class Task {
   Task(pid_t pid, pid_t tid);
 
   pid_t tid() const { return tid_; }
+  // If so it seems to have ended, but has not.
+  bool lacks_descriptors() const { return lacks_descriptors_; }
   std::optional<TaskStatus> status() const;
   std::optional<Schedule> schedule() const;
   // Nothing if it is running. An answer proves that it was off its core.
-  std::optional<SystemCall> system_call();
+  std::optional<SystemCall> system_call() const;
 
  private:
   File open_file(std::string_view name) const;
@@ -55,6 +57,7 @@ class Task {
   File status_;
   File schedule_;
   File system_call_;
+  bool lacks_descriptors_;
 };
 
 }  // namespace truestack

@@ -48,8 +48,7 @@ void Snapshot::update(ReadPlan& plan) const {
   for (const Page& page : pages_) {
     ReadPlan::Part part = page.planned;
     if (page.used_end != 0) {
-      const uint16_t begin = part.end != 0 ? std::min(part.begin, page.used_begin) : page.used_begin;
-      plan.parts.push_back({page.address, begin, std::max(part.end, page.used_end), 0});
+      plan.parts.push_back({page.address, page.used_begin, page.used_end, 0});
     } else if (page.held_end != 0 && part.end != 0 && ++part.walks_unused <= kWalksToKeepUnused) {
       plan.parts.push_back(part);
     }
@@ -84,6 +83,10 @@ bool Snapshot::read_slowly(Address address, uint8_t* destination, size_t size) {
       }
       page.held_begin = 0;
       page.held_end = kPageSize;
+    }
+    if (page.used_end == 0) {  // what was planned stays planned
+      page.used_begin = page.planned.begin;
+      page.used_end = page.planned.end;
     }
     const auto use_begin = static_cast<uint16_t>(begin / kUseGrain * kUseGrain);
     const auto use_end = static_cast<uint16_t>((begin + count + kUseGrain - 1) / kUseGrain * kUseGrain);

@@ -33,7 +33,7 @@ class Snapshot {
   void begin(Memory& memory, const ReadPlan& plan);
   void update(ReadPlan& plan) const;
 
-  bool read(Address address, void* destination, size_t size) {
+  [[gnu::always_inline]] bool read(Address address, void* destination, size_t size) {
     const uint64_t begin = address - recent_->address;
     if (begin < recent_->used_begin || begin >= recent_->used_end || size > recent_->used_end - begin) {
       return read_slowly(address, static_cast<uint8_t*>(destination), size);

@@ -45,6 +45,7 @@ bool ProcessSampler::sample(Nanoseconds now) {
     const size_t known = threads_.size();
     add_new_threads(now);
     for (size_t i = known; i < threads_.size(); ++i) sample_thread(threads_[i], now);
+    remove_ended_threads();
   }
   running_.clear();
   for (size_t i = 0; i < threads_.size(); ++i) {
@@ -180,6 +181,7 @@ void ProcessSampler::add_new_threads(Nanoseconds now) {
   for (const pid_t tid : list_threads(pid_)) {
     if (std::binary_search(known.begin(), known.end(), tid)) continue;
     Thread thread{.watched = reader_.watch(tid), .track = {.start = since, .end = since}};
+    context_.ran_out_of_descriptors |= thread.watched.task.lacks_descriptors();
     const Nanoseconds cpu_time = thread.watched.task.schedule().value_or(Schedule{}).cpu_time;
     const bool was_there_before_us = last_tick_ < 0;
     thread.cpu_recorded = was_there_before_us ? cpu_time : std::max<Nanoseconds>(cpu_time - (now - since), 0);

@@ -21,6 +21,7 @@ struct SamplingContext {
   SampleCounts counts;
   Nanoseconds period;
   std::string counted_command;  // as the user gave it, when it runs under the call counter
+  bool ran_out_of_descriptors = false;
 };
 
 // Samples every thread of one Python process, until it ends or calls exec. Times count from the start of the

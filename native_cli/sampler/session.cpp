@@ -137,6 +137,10 @@ std::vector<std::string> Session::warnings() const {
                     "time, so totals hold.",
                     now.rate, settings_.rate));
   }
+  if (context_.ran_out_of_descriptors) {
+    warnings.emplace_back(
+        "Some threads were not sampled, for want of file descriptors: each takes three. Raise `ulimit -Hn`.");
+  }
   if (context_.recorder.sources().ran_out_of_room()) {
     warnings.emplace_back("Some source was not stored: the limits are 2 MB a file, 64 MB and 5,000 files.");
   }

@@ -97,6 +97,9 @@ Reading ThreadReader::walk(WatchedThread& thread, const std::optional<SystemCall
     return {Activity::kNotInPython};
   }
   if (!call) return {Activity::kRunning};
+  // At exit, daemon threads are parked for good and their frames are thrown away.
+  const Address finalizer = layout.runtime_finalizing.of(memory, runtime_.address);
+  if (finalizer != 0 && finalizer != thread.state.address) return {Activity::kNotInPython};
 
   SystemCall named = *call;
   if (kind_of_system_call(named.number) == CallKind::kRestart && thread.last_call >= 0) {

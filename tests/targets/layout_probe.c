@@ -39,6 +39,11 @@ static const char* braces(const char* name, const char* brace) {
 
 static void print_interpreter(void) {
   PUBLISHED(runtime_interpreters, _PyRuntimeState, interpreters.head, runtime_state, interpreters_head);
+#if PY_MINOR_VERSION < 9
+  FIELD(runtime_finalizing, _PyRuntimeState, finalizing);
+#else
+  PUBLISHED(runtime_finalizing, _PyRuntimeState, _finalizing, runtime_state, finalizing);
+#endif
 #if PY_MINOR_VERSION < 12
   FIELD(runtime_gil, _PyRuntimeState, ceval.gil);
 #endif
