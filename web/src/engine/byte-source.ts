@@ -9,37 +9,55 @@ export interface ByteSource {
   chunks: AsyncGenerator<Chunk>;
 }
 
-const SLICE_BYTES = 2 << 20;
-const SLICES_AHEAD = 3;
+const CHUNK_BYTES = 1 << 20;
+const YIELD_INTERVAL_MS = 50;
 
-/** Keeps several reads in flight, so that the browser fetches the next slices while the engine parses this one. */
-async function* readBlob(blob: Blob, name: string): AsyncGenerator<Chunk> {
-  const reads: Promise<ArrayBuffer>[] = [];
-  for (let offset = 0; ; ) {
-    for (; reads.length <= SLICES_AHEAD && offset < blob.size; offset += SLICE_BYTES) {
-      const read = blob.slice(offset, offset + SLICE_BYTES).arrayBuffer();
-      read.catch(ignore);
-      reads.push(read);
-    }
-    const slice = await reads.shift()?.catch((error) => {
-      throw new Error(`Could not read ${name}: ${messageOf(error)} If it changed or moved, choose it again.`);
-    });
-    if (!slice) return;
-    yield new Uint8Array(slice);
+interface ChunkReader {
+  read(): Promise<Chunk | undefined>;
+  cancel(): Promise<void>;
+}
+
+/** The browser fills the stream while the engine parses, and one buffer serves every read. */
+function readerOf(stream: ReadableStream<Chunk>): ChunkReader {
+  try {
+    const reader = stream.getReader({ mode: 'byob' });
+    let buffer = new ArrayBuffer(CHUNK_BYTES);
+    const read = async () => {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (value) buffer = value.buffer;
+      return done ? undefined : value;
+    };
+    return { read, cancel: () => reader.cancel() };
+  } catch {
+    // Safari has no readers that take a buffer.
+    const reader = stream.getReader();
+    return { read: async () => (await reader.read()).value, cancel: () => reader.cancel() };
   }
 }
 
-async function* readBody(response: Response): AsyncGenerator<Chunk> {
-  const reader = response.body?.getReader();
-  if (!reader) return;
-  const brokeOff = () => {
-    throw new Error(`The download of ${response.url} broke off. Try again.`);
-  };
+/** Lets messages from the page in. Unlike a timer, it is never slowed down. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+  }).finally(() => port1.close());
+}
+
+async function* chunksOf(stream: ReadableStream<Chunk>, explain: (cause: string) => string): AsyncGenerator<Chunk> {
+  const reader = readerOf(stream);
+  let yieldedAt = performance.now();
   try {
     for (;;) {
-      const { value } = await reader.read().catch(brokeOff);
-      if (!value) return;
-      yield value;
+      const chunk = await reader.read().catch((error) => {
+        throw new Error(explain(messageOf(error)));
+      });
+      if (!chunk) return;
+      yield chunk;
+      // A stream that always has bytes ready would never leave a turn for a request to cancel.
+      if (performance.now() - yieldedAt < YIELD_INTERVAL_MS) continue;
+      await nextTask();
+      yieldedAt = performance.now();
     }
   } finally {
     reader.cancel().catch(ignore);
@@ -47,7 +65,10 @@ async function* readBody(response: Response): AsyncGenerator<Chunk> {
 }
 
 export async function openInput({ name, data }: Input, signal: AbortSignal): Promise<ByteSource> {
-  if (typeof data !== 'string') return { size: data.size, chunks: readBlob(data, name) };
+  if (typeof data !== 'string') {
+    const explain = (cause: string) => `Could not read ${name} (${cause}). If it changed or moved, choose it again.`;
+    return { size: data.size, chunks: chunksOf(data.stream(), explain) };
+  }
   const response = await fetch(data, { signal }).catch(() => {
     throw new Error(
       `Could not fetch ${data}. Check the address. A file on another site must be served with an Access-Control-Allow-Origin header.`,
@@ -55,5 +76,6 @@ export async function openInput({ name, data }: Input, signal: AbortSignal): Pro
   });
   if (!response.ok) throw new Error(`Could not fetch ${data}: HTTP ${response.status}. Check the address.`);
   const length = response.headers.has('content-encoding') ? 0 : Number(response.headers.get('content-length'));
-  return { size: length || null, chunks: readBody(response) };
+  const explain = (cause: string) => `The download of ${data} broke off (${cause}). Try again.`;
+  return { size: length || null, chunks: chunksOf(response.body ?? new Blob().stream(), explain) };
 }
