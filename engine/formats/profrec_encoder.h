@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "base/ids.h"
-#include "model/metric.h"
+#include "base/byte_sink.h"
+#include "model/profile.h"
 
 namespace truestack {
 
@@ -15,13 +16,16 @@ namespace truestack {
 class ProfrecEncoder {
  public:
   // `meaning` tells the user what the metric measures, such as "growth in resident size".
-  void define_metric(Metric metric, Unit unit, std::string_view meaning);
+  void define_metric(Metric metric, Unit unit, std::string_view meaning, bool per_line_only = false);
 
   // An empty file and a line of 0 are unknown. A wait is the function "[waiting: REASON]", with no file.
-  FunctionId define_function(std::string_view name, std::string_view file, int32_t first_line);
+  FunctionId define_function(std::string_view name, std::string_view file, int32_t first_line,
+                             bool on_gpu = false);
   FrameId define_frame(FunctionId function, int32_t line);
   StackId define_stack(StackId parent, FrameId frame);
+  // A thread whose samples have measured times and states.
   ThreadId define_thread(std::string_view name, std::string_view process, int64_t pid, int64_t tid);
+  ThreadId define_thread(const ThreadInfo& info);
   void rename_thread(ThreadId thread, std::string_view name, std::string_view process);
 
   // One or more consecutive samples of one stack, from `start` (nanoseconds into the recording) for as
@@ -36,12 +40,40 @@ class ProfrecEncoder {
   void add_warning(std::string_view text);
   // A file that cProfile wrote during the recording. Its call counts are shown; its times are not.
   void add_call_counts(std::string_view pstats);
+  // Part of Profile::graph, or of Profile::counts.
+  void add_graph_entry(const CallGraph::Entry& entry, bool counts_only);
+  void add_graph_edge(const CallGraph::Edge& edge, bool counts_only);
   // Marks the file as finished.
   void finish();
 
-  size_t pending_bytes() const;
+  size_t pending_bytes() const { return records_.size(); }
   // The bytes to append to the file: what was added since the last call, as a checksummed block.
   std::string take_block();
+
+ private:
+  struct ThreadClock {
+    double end = 0;
+    Metric metric = Metric::kWall;
+    bool has_starts = true;
+  };
+
+  void put_byte(uint8_t value) { records_ += static_cast<char>(value); }
+  void put_number(uint64_t value);
+  void put_signed(int64_t value);
+  void put_amount(double value);
+  void put_text(std::string_view text);
+  void put_tally(const CallTally& tally);
+
+  std::string records_;
+  bool header_written_ = false;
+  uint32_t functions_ = 0;
+  uint32_t frames_ = 0;
+  uint32_t stacks_ = 0;
+  std::vector<ThreadClock> clocks_;
+  ThreadId last_thread_;
 };
+
+// Writes a whole profile as a .profrec file.
+void write_profrec(const Profile& profile, const ByteSink& sink);
 
 }  // namespace truestack

@@ -1,0 +1,273 @@
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/error.h"
+#include "formats/json/json_dialect.h"
+#include "formats/json/speedscope_events.h"
+#include "formats/json/speedscope_frames.h"
+#include "formats/prefix_cache.h"
+
+namespace truestack {
+namespace {
+
+struct SpeedscopeUnit {
+  std::string_view name;
+  Unit unit;
+  double scale;
+};
+
+SpeedscopeUnit speedscope_unit(std::string_view name) {
+  constexpr std::array<SpeedscopeUnit, 7> kUnits{{
+      {"", Unit::kSamples, 1},
+      {"none", Unit::kSamples, 1},
+      {"bytes", Unit::kBytes, 1},
+      {"nanoseconds", Unit::kNanoseconds, 1},
+      {"microseconds", Unit::kNanoseconds, 1e3},
+      {"milliseconds", Unit::kNanoseconds, 1e6},
+      {"seconds", Unit::kNanoseconds, 1e9},
+  }};
+  for (const SpeedscopeUnit& unit : kUnits) {
+    if (unit.name == name) return unit;
+  }
+  throw Error(concat("A profile has the unknown unit '", escape_controls(shortened(name, 40)),
+                     "'. Use none, bytes, nanoseconds, microseconds, milliseconds or seconds."));
+}
+
+// Gives back the whole number that a decimal fraction such as 0.007 stood for.
+double scale_weight(double value, double scale) {
+  const double scaled = value * scale;
+  const double whole = std::nearbyint(scaled);
+  return std::abs(scaled - whole) < 1e-4 && scale != 1 ? whole : scaled;
+}
+
+class SpeedscopeDialect final : public JsonDialect {
+ public:
+  explicit SpeedscopeDialect(ProfileBuilder& builder) : builder_(builder) {}
+
+  Context visit(Context context, std::string_view key, JsonCursor& json) override {
+    switch (context) {
+      case kSamples: stacks_.push_back(read_stack(json)); return kDone;
+      case kWeights:
+        weights_.push_back(json.peek() == 'n' ? (json.skip(), -1) : json.number().to_double());
+        return kDone;
+      case kEvents: read_event(json); return kDone;
+      case kFrames: frames_.read_frame(json); return kDone;
+      case kShared: return key == "frames" ? enter(json, '[', kFrames) : kSkip;
+      case kProfiles: return enter(json, '{', kProfile);
+      case kProfile: return visit_profile(key, json);
+      default: break;
+    }
+    if (key == "shared") return enter(json, '{', kShared);
+    if (key == "profiles") return enter(json, '[', kProfiles);
+    if (key == "exporter") {
+      exporter_ = json.string_or_empty();
+    } else if (key == "$schema") {
+      recognised_ |= contains(json.string_or_empty(), "speedscope");
+    } else {
+      return kSkip;
+    }
+    return kDone;
+  }
+
+  void leave(Context context) override {
+    if (context == kProfile && recognised_) finish_profile();
+  }
+  void end_window() override { prefixes_.forget(); }
+  bool recognised() const override { return recognised_; }
+  size_t bytes_held() const override {
+    return frames_.bytes_held() + stacks_.bytes() + weights_.bytes() + starts_.bytes();
+  }
+
+  std::string_view finish(bool cut_short) override {
+    if (frames_.empty() && builder_.profile.stacks.size() > 0) {
+      throw Error(
+          cut_short
+              ? "The file is cut short: it ends before its frame table, so no function has a name. "
+                "Save or download it again."
+              : "The file has no frame table (shared.frames), so no function has a name. Export it again.");
+    }
+    frames_.resolve(builder_, exporter_);
+    return "speedscope";
+  }
+
+ private:
+  enum : Context { kShared = kTop + 1, kFrames, kProfiles, kProfile, kSamples, kWeights, kEvents };
+  struct Header {
+    std::string name;
+    std::string unit;
+    double end_value = 0;
+    bool evented = false;
+    bool has_weights = false;
+    bool in_order = true;
+  };
+
+  Context visit_profile(std::string_view key, JsonCursor& json) {
+    if (key == "samples" || key == "weights" || key == "events") {
+      if (json.peek() != '[') return kSkip;
+      recognised_ = true;
+      header_.has_weights |= key == "weights";
+      header_.evented |= key == "events";
+      return key == "samples" ? kSamples : key == "weights" ? kWeights : kEvents;
+    }
+    if (key == "name") {
+      header_.name = json.string_or_empty();
+    } else if (key == "unit") {
+      header_.unit = json.string_or_empty();
+    } else if (key == "endValue") {
+      header_.end_value = json.double_or_zero();
+    } else if (key == "order") {  // our own key, for sums that only look like samples
+      header_.in_order = json.string_or_empty() != "none";
+    } else {
+      return kSkip;
+    }
+    return kDone;
+  }
+
+  static FrameId frame_number(const Decimal& number) {
+    const int64_t value = number.to_integer().value_or(-1);
+    return FrameId(value >= 0 && value < FrameId::kNone ? value : FrameId::kNone - 1);
+  }
+
+  // Until the frame table has been read, a FrameId here is the file's own frame number.
+  StackId read_stack(JsonCursor& json) {
+    json.expect('[');
+    const char* const begin = json.at();
+    const char* const close = find_byte(begin, json.end(), ']');
+    if (close == json.end()) throw NeedMoreBytes();
+    auto [done, stack] = prefixes_.resume({begin, static_cast<size_t>(close + 1 - begin)});
+    const char* at = begin + done;
+    while (at <= close) {
+      FrameId frame;
+      at += *at == ' ';
+      const int digits = parse_eight_digits(at, frame.index);
+      if (digits > 0 && (at[digits] == ',' || at[digits] == ']')) [[likely]] {
+        at += digits + 1;
+      } else {
+        json.move_to(at);
+        if (!stack && json.take(']')) return stack;
+        frame = frame_number(json.number());
+        if (!json.take(']')) json.expect(',');
+        at = json.at();
+      }
+      stack = builder_.add_stack(stack, frame);
+      prefixes_.add_step(at - begin, stack);
+    }
+    json.move_to(at);
+    return stack;
+  }
+
+  void read_event(JsonCursor& json) {
+    const Position position = json.position();
+    char type = 0;
+    std::optional<Decimal> frame;
+    std::optional<Decimal> at;
+    if (!read_compact_event(json, type, frame, at)) {
+      json.object([&](std::string_view key) {
+        if (key == "type" && json.peek() == '"') {
+          const std::string_view text = json.raw_string();
+          type = text.size() == 1 ? text[0] : '\0';
+        } else if (key == "frame" || key == "at") {
+          (key == "at" ? at : frame) = json.number_if_any();
+        } else {
+          json.skip();
+        }
+      });
+    }
+    const double time = at ? at->to_double() : HUGE_VAL;
+    if (!frame || (type != 'O' && type != 'C') || std::abs(time) > limits::kWeight) {
+      builder_.damage.add(Damage::kBadEvent, position);
+    } else if (type == 'O') {
+      events_.open(frame_number(*frame), time, position);
+    } else {
+      events_.close(frame_number(*frame), time, position);
+    }
+  }
+
+  // The spelling of speedscope's own export, which is several times faster to match than to parse.
+  static bool read_compact_event(JsonCursor& json, char& type, std::optional<Decimal>& frame,
+                                 std::optional<Decimal>& at) {
+    const char* const start = json.at();
+    const bool opens = json.take_literal(R"({"type":"O","frame":)");
+    if ((opens || json.take_literal(R"({"type":"C","frame":)")) && is_digit(*json.at())) {
+      type = opens ? 'O' : 'C';
+      frame = json.number();
+      if (json.take_literal(R"(,"at":)") && is_digit(*json.at())) {
+        at = json.number();
+        if (json.take('}')) return true;
+      }
+    }
+    json.move_to(start);
+    return false;
+  }
+
+  void pair_samples_with_weights() {
+    const size_t samples = stacks_.size();
+    const size_t weights = weights_.size();
+    if (!header_.has_weights && header_.unit.empty()) {
+      while (weights_.size() < samples) weights_.push_back(1);
+    } else if (weights > samples) {
+      builder_.damage.add(Damage::kWeightsWithoutSamples, {}, weights - samples);
+    } else if (samples > weights) {
+      builder_.damage.add(Damage::kSamplesWithoutWeights, {}, samples - weights);
+    }
+    weights_.resize(std::min(samples, weights_.size()));
+    stacks_.resize(weights_.size());
+  }
+
+  void finish_profile() {
+    events_.finish(header_.end_value);
+    pair_samples_with_weights();
+    const Header header = std::exchange(header_, {});
+    const auto [unit_name, unit, scale] = speedscope_unit(header.unit);
+    const Metric metric = unit == Unit::kBytes ? Metric::kMemory : Metric::kWall;
+    const size_t count = stacks_.size();
+    if (count > 0) {
+      builder_.add_metric(metric, {unit, unit == Unit::kBytes     ? "bytes, as the file gives them"
+                                         : unit == Unit::kSamples ? "the file's own counts"
+                                                                  : "time, as the file gives it"});
+    }
+    const bool clocked = header.evented && starts_.size() == count;
+    const bool timed = header.in_order && unit != Unit::kBytes;
+    Thread& thread = builder_.thread(builder_.add_thread({
+        .name = header.name.empty() ? concat("profile ", builder_.profile.threads.size() + 1) : header.name,
+        .timing = !timed    ? Timing::kNone
+                  : clocked ? Timing::kClock
+                            : Timing::kOrdered,
+    }));
+    double elapsed = 0;
+    for (size_t sample = 0; sample < count; ++sample) {
+      double& weight = weights_[sample] = scale_weight(weights_[sample], scale);
+      if (!is_possible_weight(weight)) {
+        builder_.damage.add(Damage::kBadWeight, {"sample", sample + 1});
+        weight = 0;
+      }
+      if (thread.timing != Timing::kNone)
+        thread.starts.push_back(clocked ? scale_weight(starts_[sample], scale) : elapsed);
+      elapsed += weight;
+    }
+    thread.stacks = std::move(stacks_);
+    thread.weights[metric] = std::move(weights_);
+    starts_ = {};
+  }
+
+  ProfileBuilder& builder_;
+  bool recognised_ = false;
+  std::string exporter_;
+  SpeedscopeFrames frames_;
+  // The profile being read. Its unit may come last, so its weights are scaled at its end.
+  Header header_;
+  Column<StackId> stacks_;
+  Column<double> weights_;
+  Column<double> starts_;
+  SpeedscopeEvents events_{builder_, stacks_, weights_, starts_};
+  PrefixCache<StackId> prefixes_;
+};
+
+}  // namespace
+
+std::unique_ptr<JsonDialect> make_speedscope_dialect(ProfileBuilder& builder) {
+  return std::make_unique<SpeedscopeDialect>(builder);
+}
+
+}  // namespace truestack
