@@ -9,6 +9,15 @@ add_library(truestack_cli STATIC ${sources})
 target_include_directories(truestack_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(truestack_cli PRIVATE TRUESTACK_VERSION="${PROJECT_VERSION}")
 
+if(TRUESTACK_VIEWER)
+  set_source_files_properties(commands/embedded_viewer.cpp PROPERTIES
+    COMPILE_DEFINITIONS TRUESTACK_VIEWER="${TRUESTACK_VIEWER}"
+    OBJECT_DEPENDS ${TRUESTACK_VIEWER}
+    SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+# Parsing arguments is never slow, and optimising CLI11 is.
+set_source_files_properties(commands/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 # Everything but the C library is linked statically, so that profcli can be copied to any machine.
 list(REMOVE_ITEM ARCHIVES_STATIC_LIBRARIES pthread)
 list(TRANSFORM ARCHIVES_STATIC_LIBRARIES REPLACE "(.+)" "-l:lib\\1.a")
