@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/merge_sort.h"
+
 namespace truestack {
 namespace {
 
@@ -77,8 +79,8 @@ std::vector<CallerTotal> sum_callers(const View& view, FunctionId function) {
     }
     std::erase_if(callers, [&](const CallerTotal& caller) { return !graph->edge(caller.caller, function); });
   }
-  std::stable_sort(callers.begin(), callers.end(),
-                   [](const CallerTotal& a, const CallerTotal& b) { return a.total > b.total; });
+  merge_sort(callers.begin(), callers.end(),
+             [](const CallerTotal& a, const CallerTotal& b) { return a.total > b.total; });
   return callers;
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/path_matching.h"
+#include "base/merge_sort.h"
 #include "base/text.h"
 
 namespace truestack {
@@ -65,9 +66,8 @@ class FunctionMatcher {
       if (round >= Round::kUnqualified && !is_sure_pair(round, group)) continue;
       for (size_t which = 0; which < sides_.size(); ++which) {
         const Symbols& symbols = sides_[which].symbols;
-        std::stable_sort(group[which].begin(), group[which].end(), [&](FunctionId a, FunctionId b) {
-          return symbols[a].first_line < symbols[b].first_line;
-        });
+        merge_sort(group[which].begin(), group[which].end(),
+                   [&](FunctionId a, FunctionId b) { return symbols[a].first_line < symbols[b].first_line; });
       }
       for (size_t i = 0; i < std::min(group[0].size(), group[1].size()); ++i) {
         sides_[0].partners[group[0][i].index] = group[1][i];

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/merge_sort.h"
 #include "base/text.h"
 
 namespace truestack {
@@ -44,7 +45,7 @@ void sort_functions(std::vector<FunctionId>& functions, const View& view, std::s
   const auto spelling = [&](FunctionId id) {
     return std::tuple(symbols.name(id), symbols.file(id), symbols[id].first_line, id);
   };
-  std::sort(functions.begin(), functions.end(), [&](FunctionId a, FunctionId b) {
+  merge_sort(functions.begin(), functions.end(), [&](FunctionId a, FunctionId b) {
     return values[a.index] != values[b.index] ? values[a.index] > values[b.index] : spelling(a) < spelling(b);
   });
   if (key == "name") std::reverse(functions.begin(), functions.end());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/merge_sort.h"
 #include "base/text.h"
 
 namespace truestack {
@@ -37,7 +38,7 @@ Metric metric_called(const Profile& profile, const std::string& name) {
 
 template <typename T>
 void sort_unique(std::vector<T>& items) {
-  std::sort(items.begin(), items.end());
+  merge_sort(items.begin(), items.end(), std::less<>());
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/merge_sort.h"
+
 namespace truestack {
 namespace {
 
@@ -9,8 +11,8 @@ using Slice = TraceTrack::Slice;
 
 void pair_edges(TraceTrack& track, DamageLog& damage) {
   if (track.edges.empty()) return;
-  std::stable_sort(track.edges.begin(), track.edges.end(),
-                   [](const auto& a, const auto& b) { return a.at < b.at; });
+  merge_sort(track.edges.begin(), track.edges.end(),
+             [](const auto& a, const auto& b) { return a.at < b.at; });
   std::vector<size_t> open;
   for (const auto& [at, frame] : track.edges) {
     if (frame) {
@@ -29,7 +31,7 @@ void pair_edges(TraceTrack& track, DamageLog& damage) {
 
 // Outer before inner. Equal spans keep the file's order, which B and E events make the nesting order.
 void sort_slices(std::vector<Slice>& slices) {
-  std::stable_sort(slices.begin(), slices.end(), [](const Slice& a, const Slice& b) {
+  merge_sort(slices.begin(), slices.end(), [](const Slice& a, const Slice& b) {
     return a.start != b.start ? a.start < b.start : a.end > b.end;
   });
 }
