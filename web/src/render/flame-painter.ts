@@ -1,5 +1,6 @@
 import { BoxFlag, type FlameReply } from '../engine/protocol.js';
 import { prepareCanvas, type Size, stripes } from './canvas.js';
+import { formatWeight } from './format.js';
 import { changeColor, functionColor, isWait, neutralColor, type Palette } from './palette.js';
 
 /** In CSS pixels. */
@@ -49,9 +50,9 @@ export function boxAt({ columns }: FlameReply, frame: FlameFrame, left: number, 
   return box >= 0 && columns.depth[box] === depth && x < columns.x[box] + columns.width[box] ? box : -1;
 }
 
-function caption({ labels, columns }: FlameReply, box: number, style: FlameStyle): string {
+function caption({ labels, columns, total, unit }: FlameReply, box: number, style: FlameStyle): string {
   const label = labels[columns.label[box]];
-  if (label.kind === 'root') return 'all';
+  if (label.kind === 'root') return `all, ${formatWeight(total, unit)}`;
   const change = columns.change[box];
   const arrow = Math.abs(change) < NOTABLE_CHANGE ? '' : change > 0 ? '▲ ' : '▼ ';
   const fate = change === 1 ? ' (new)' : change === -1 ? ' (gone)' : '';
@@ -75,7 +76,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const ratio = devicePixelRatio;
   const gap = Math.max(1, Math.floor(ratio));
   const scale = canvas.width / (frame.to - frame.from);
-  const hatch = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 62%)');
+  const hatch = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 50%)');
   const fontOf = (variant: string) => `${variant} ${FONT_SIZE * ratio}px ${palette.font}`;
   const busyColors: string[] = [];
   let font = '';

@@ -1,4 +1,5 @@
 import type { FunctionRef } from '../engine/protocol.js';
+import { baseName } from './format.js';
 import { hashText } from './hash.js';
 
 /** The style sheet's colours, for a canvas. */
@@ -32,8 +33,8 @@ export function readPalette(element: Element): Palette {
   };
 }
 
-const OWN_HUES = [22, 32, 42, 10, 50, 356];
-const LIBRARY_HUES = [212, 162, 262, 192, 132, 232, 292, 96, 176];
+const OWN_HUES = [24, 36, 16, 44, 30];
+const LIBRARY_HUES = [210, 160, 258, 200, 130, 228, 282, 104, 174];
 const GPU_HUE = 318;
 
 export function isWait({ kind }: FunctionRef): boolean {
@@ -42,7 +43,7 @@ export function isWait({ kind }: FunctionRef): boolean {
 
 /**
  * A package keeps its hue in every profile: warm for the program's own code and cool for libraries.
- * The name varies the shade, so that neighbours differ. `waiting` is the share of time that fades it.
+ * The file and the name vary the shade, so that neighbours differ. `waiting` is the share of time that fades it.
  */
 export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): string {
   if (label.kind === 'root' || label.kind === 'remainder' || isWait(label)) return neutralColor(dark);
@@ -51,8 +52,9 @@ export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): s
   if (label.kind !== 'gpu' && !label.package && label.library) return `hsl(215 ${dark ? 16 : 26}% ${lightness + 2}%)`;
   const hues = label.library ? LIBRARY_HUES : OWN_HUES;
   const hue = label.kind === 'gpu' ? GPU_HUE : hues[hashText(label.package || label.name) % hues.length];
-  const saturation = (label.library ? (dark ? 36 : 55) : dark ? 58 : 92) * (1 - 0.75 * waiting);
-  return `hsl(${hue + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
+  const saturation = (label.library ? (dark ? 38 : hue < 180 ? 48 : 70) : dark ? 58 : 92) * (1 - 0.75 * waiting);
+  const fileTurn = label.library ? (hashText(baseName(label.file ?? '')) % 25) - 12 : 0;
+  return `hsl(${hue + fileTurn + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
 }
 
 export function neutralColor(dark: boolean): string {

@@ -96,7 +96,7 @@ export class Card extends Panel {
     const paths = this.subjectPaths;
     const current = tree.kind === 'calls' ? node.id : undefined;
     const otherPaths = paths && (paths.count > 1 || tree.kind !== 'calls');
-    return html`${heading(node)} ${figures(this.store, node, reply)}
+    return html`${heading(node)} ${figures(this.store, node, reply, { withSelf: !upward })}
       ${node.folded ? html`<p class="note">Library frames are folded into this one. Double-click to expand them.</p>` : nothing}
       ${
         node.estimated

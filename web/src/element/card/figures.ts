@@ -34,7 +34,7 @@ function callFigures(store: Store, cost: Figures, { unit }: Totals): TemplateRes
 }
 
 /** Total against self, running against waiting, before against after, and calls. */
-export function figures(store: Store, cost: Figures, totals: Totals): TemplateResult {
+export function figures(store: Store, cost: Figures, totals: Totals, { withSelf = true } = {}): TemplateResult {
   const { unit } = totals;
   const weight = (name: string, value: number, whole = totals.total) =>
     figure(
@@ -49,12 +49,12 @@ export function figures(store: Store, cost: Figures, totals: Totals): TemplateRe
   return html`<dl class="figures">
     ${
       totalBefore === undefined
-        ? [weight('Total', total), weight('Self', self)]
-        : [compared('Total', totalBefore, total), compared('Self', selfBefore, self)]
+        ? [weight('Total', total), withSelf ? weight('Self', self) : nothing]
+        : [compared('Total', totalBefore, total), withSelf ? compared('Self', selfBefore, self) : nothing]
     }
     ${
       cost.estimated && lower !== undefined && upper !== undefined
-        ? figure('Bounds', `≥ ${formatWeight(lower, unit)}`, `and ≤ ${formatWeight(upper, unit)} in total`)
+        ? html`<dt>Bounds</dt><dd class="range">the total is from ${formatWeight(lower, unit)} to ${formatWeight(upper, unit)}</dd>`
         : nothing
     }
     ${store.showsWaits && !inferred ? [weight('Running', Math.max(0, total - waiting)), weight('Waiting', waiting)] : nothing}

@@ -73,7 +73,7 @@ export function pathList(store: Store, reply: PathsReply, { room, brief, current
         <span class="path-weight">
           <b>${formatShare(path.weight, targetTotal)}</b>${bar(path.weight, targetTotal, path.estimated)}
           <span>${formatEstimate(path.weight, unit, path.estimated)}</span>
-          ${bounds ? tag(`${formatWeight(path.lower ?? 0, unit)} to ${formatWeight(path.upper ?? 0, unit)}`) : nothing}
+          ${bounds ? html`<span class="bounds">(${formatWeight(path.lower ?? 0, unit)} to ${formatWeight(path.upper ?? 0, unit)})</span>` : nothing}
           ${path.node === current ? tag('this one') : nothing}
         </span>
         ${brief ? stepChain(steps) : steps.map((step) => stepRow(step, false))}

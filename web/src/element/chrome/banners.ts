@@ -41,7 +41,7 @@ export class Banners extends ControlPanel {
   private renderComparison(baseline: Pick<Summary, 'files'>): TemplateResult {
     return html`<div class="banner comparison">
       <span>Before <b>${fileNames(baseline)}</b>, after <b>${fileNames(this.store.summary)}</b></span>
-      ${this.button(COMMANDS.compareShares)} ${this.button(COMMANDS.swap, { text: 'Swap' })} ${this.button(COMMANDS.merge)}
+      ${this.button(COMMANDS.compareShares, { class: 'quiet switch' })} ${this.button(COMMANDS.swap, { text: 'Swap' })} ${this.button(COMMANDS.merge)}
       ${this.button(COMMANDS.stopComparing, { icon: 'close', text: '' })}
     </div>`;
   }

@@ -55,7 +55,7 @@ function moveInMenu(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-function enterMenu({ currentTarget, newState }: ToggleEvent): void {
+export function enterPopover({ currentTarget, newState }: ToggleEvent): void {
   if (newState === 'open') (currentTarget as HTMLElement).querySelector<HTMLElement>('button, input')?.focus();
 }
 
@@ -69,7 +69,7 @@ export function menu(id: string, label: string, face: unknown, content: unknown,
       role="group"
       aria-label=${label}
       @beforetoggle=${placeMenu}
-      @toggle=${enterMenu}
+      @toggle=${enterPopover}
       @keydown=${moveInMenu}
     >${content}</div>`;
 }

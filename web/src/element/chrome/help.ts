@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { availableCommands, type Command, keyName } from '../commands.js';
 import { icon } from '../icons.js';
 import { defineOnce } from '../panel.js';
-import { ControlPanel } from './controls.js';
+import { ControlPanel, enterPopover } from './controls.js';
 
 type Entry = [keys: string[], label: string];
 
@@ -39,8 +39,8 @@ export class Help extends ControlPanel {
       <h3>${title}</h3>
       <dl>${entries.map(([keys, label]) => html`<dt>${label}</dt><dd>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dd>`)}</dl>
     </section>`;
-    return html`<div id="help" class="help" popover role="dialog" aria-label="Keys">
-      <button class="quiet close" popovertarget="help" aria-label="Close" autofocus>${icon('close')}</button>
+    return html`<div id="help" class="help" popover role="dialog" aria-label="Keys" @toggle=${enterPopover}>
+      <button class="quiet close" popovertarget="help" aria-label="Close">${icon('close')}</button>
       <h2>Keys</h2>
       <div class="help-sections">${[...groups, ...Object.entries(VIEW_KEYS)].map(section)}</div>
     </div>`;

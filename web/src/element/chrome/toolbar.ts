@@ -68,7 +68,7 @@ export class Toolbar extends ControlPanel {
     const { store, shell } = this;
     return html`${store.summary.metrics.length > 1 ? this.renderMetrics() : nothing}
       ${store.summary.threads.length > 1 ? this.renderThreads() : nothing}
-      <div class="switches">${SWITCHES.map((command) => this.button(command))}</div>
+      <div class="switches">${SWITCHES.map((command) => this.button(command, { class: 'quiet switch' }))}</div>
       ${this.renderSwitchMenu()}
       <truestack-search .store=${store} .shell=${shell}></truestack-search>
       ${this.button(COMMANDS.details, { icon: 'panel', text: '', class: 'quiet details-switch' })}`;

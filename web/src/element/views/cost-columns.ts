@@ -2,7 +2,7 @@ import { html } from 'lit';
 import type { Cost, FunctionSort, Totals } from '../../engine/protocol.js';
 import { formatCount, formatEstimate, formatShare, formatWeight, UNKNOWN } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
-import { css, percent } from '../css.js';
+import { css } from '../css.js';
 import { change } from '../labels.js';
 import type { Column } from './grid.js';
 
@@ -10,8 +10,8 @@ export type CostColumn<Row> = Column<Row> & { sortsBy?: FunctionSort };
 
 /** A weight and its share of the total, over a bar. */
 export function weightCell(value: number, { total, unit }: Totals, estimated = false): unknown {
-  return html`<span class="fill ${estimated ? 'hatched' : ''}" ${css({ width: percent(value / total) })}></span>
-    <span class=${value === 0 ? 'zero' : 'amount'}>${formatEstimate(value, unit, estimated && value > 0)}</span>
+  return html`<span class="fill ${estimated ? 'hatched' : ''}" ${css({ '--_fraction': String(Math.min(1, value / total || 0)) })}></span>
+    <span class=${value === 0 ? 'zero' : ''}>${formatEstimate(value, unit, estimated && value > 0)}</span>
     <span class="share">${value === 0 ? '' : formatShare(value, total)}</span>`;
 }
 

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { NodeId, TreeRow, TreeSpec } from '../../engine/protocol.js';
 import type { CardTarget } from '../../state/card-state.js';
-import { treeKey } from '../../state/view-state.js';
+import { isUpward, treeKey } from '../../state/view-state.js';
 import { css, px } from '../css.js';
 import { toggleFold } from '../filters.js';
 import { icon } from '../icons.js';
@@ -128,6 +128,8 @@ export class TreeTable extends Grid<TreeRow> {
     const levels = Math.floor((this.size.width * INDENT_SHARE) / INDENT);
     const hiddenLevels = Math.max(0, Math.min(Math.max(...depths) - levels, Math.min(...depths)));
     const title = this.tree.kind === 'calls' ? 'Function, then its callees' : 'Function, then its callers';
-    return [...costColumns(this.store), { title, look: 'label', cell: (row) => this.renderName(row, hiddenLevels) }];
+    // In a caller tree, self would only be the stacks that happen to start at a row.
+    const costs = costColumns(this.store).filter((column) => !(isUpward(this.tree) && column.title.startsWith('Self')));
+    return [...costs, { title, look: 'label', cell: (row) => this.renderName(row, hiddenLevels) }];
   }
 }
