@@ -91,6 +91,28 @@ void open_closed_cycles(ArcGraph& graph) {
   }
 }
 
+bool adds_up(const ArcGraph& graph) {
+  double from_outside = 0;
+  bool roots_measured = true;
+  for (const Vertex& vertex : graph.vertices) {
+    double excess = 0;
+    bool measured = true;
+    for (const Index in : vertex.in) {
+      const Arc& arc = graph.arcs[in];
+      excess += arc.onward();
+      measured &= arc.measured;
+      from_outside += (arc.caller == kNoIndex ? arc.total : 0) - arc.self;
+      roots_measured &= arc.caller != kNoIndex || arc.measured;
+    }
+    for (const Index out : vertex.out) {
+      excess -= graph.arcs[out].total;
+      measured &= graph.arcs[out].measured;
+    }
+    if (measured && excess != 0) return false;
+  }
+  return !roots_measured || from_outside == 0;
+}
+
 // Makes a function's arcs add up to its self time. Arcs without times share it by their counts.
 void share_self_time(ArcGraph& graph, const Vertex& vertex, const std::vector<double>& counts) {
   const IncomingSums sums = sum_incoming(graph, vertex);
@@ -187,6 +209,7 @@ ArcGraph make_arc_graph(const CallGraph& graph) {
   open_closed_cycles(result);
   for (const Vertex& vertex : result.vertices) share_self_time(result, vertex, counts);
   fit_guessed_totals(result);
+  result.adds_up = adds_up(result);
   return result;
 }
 

@@ -20,6 +20,7 @@ struct Arc {
   double total = 0;       // if `timed`, no path that ends in this arc took longer
   bool timed = true;      // otherwise both times are guesses
   bool measured = false;  // timed, and never inside itself: `total` is the sum over all of its calls
+  bool is_piece = false;  // one of several arcs between the same two functions
 
   double onward() const { return std::max(0.0, total - self); }
 };
@@ -42,6 +43,7 @@ struct ArcGraph {
   std::vector<Vertex> vertices;
   std::vector<Arc> arcs;
   Components components;
+  bool adds_up = false;        // every sum that can be checked is right to the nanosecond
   bool mixed_threads = false;  // then no edge can be believed
 
   Index add(const Arc& arc);

@@ -1,6 +1,8 @@
 #include "analysis/graph/certify.h"
 
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 namespace truestack::graph {
 namespace {
@@ -130,28 +132,35 @@ class Certifier {
     const Arc& arc = graph_.arcs[draft.arc];
     SolvedNode& node = nodes_[index];
     if (facts_[index].holds_all_calls && arc.calls >= 0) node.calls = arc.calls;
-    const Vertex& callee = graph_.vertices[arc.callee];
-    const auto doubt = [&](Doubt reason, FunctionId culprit) {
-      node.doubt = reason;
-      node.culprit = culprit;
-    };
-    const bool root = draft.parent == kNoIndex;
-    if (!root && nodes_[draft.parent].doubt != Doubt::kNone) {
-      doubt(nodes_[draft.parent].doubt, nodes_[draft.parent].culprit);
-    } else if (is_contradicted(draft.arc)) {
-      doubt(Doubt::kInconsistent, callee.function);
-    } else if (!arc.timed) {
-      doubt(Doubt::kNoEdgeTimes, callee.function);
-    } else if (facts_[index].holds_all_time) {
-      const double slack = rounding_slack(8) + arc.total * kNegligibleLoss;
+    std::tie(node.doubt, node.culprit) = own_doubt(index);
+    if (draft.parent == kNoIndex) return;
+    // A path is uncertain for the reason that first made it so. Sums that are off say the least, so they
+    // yield.
+    const SolvedNode& parent = nodes_[draft.parent];
+    const auto says_more = [](Doubt doubt) { return doubt != Doubt::kNone && doubt != Doubt::kInconsistent; };
+    if (parent.doubt == Doubt::kNone || (says_more(node.doubt) && !says_more(parent.doubt))) return;
+    node.doubt = parent.doubt;
+    node.culprit = parent.culprit;
+  }
+
+  // What would be uncertain about a node if its parent were exact.
+  std::pair<Doubt, FunctionId> own_doubt(Index index) const {
+    const DraftNode& draft = draft_[index];
+    const Arc& arc = graph_.arcs[draft.arc];
+    const FunctionId callee = graph_.vertices[arc.callee].function;
+    if (!arc.timed) return {Doubt::kNoEdgeTimes, callee};
+    if (is_contradicted(draft.arc)) return {Doubt::kInconsistent, callee};
+    if (facts_[index].holds_all_time) {
+      const double slack = graph_.adds_up ? 0 : rounding_slack(8) + arc.total * kNegligibleLoss;
       const bool as_measured = std::abs(totals_[index] - arc.total) <= slack && draft.self == arc.self;
-      if (!as_measured) doubt(Doubt::kInconsistent, callee.function);
-    } else if (root || !arc.measured) {
-      doubt(Doubt::kRecursion, callee.function);
-    } else {
-      const Vertex& caller = graph_.vertices[arc.caller];
-      doubt(caller.is_recursive() ? Doubt::kRecursion : Doubt::kSharedCaller, caller.function);
+      return as_measured ? std::pair(Doubt::kNone, FunctionId()) : std::pair(Doubt::kInconsistent, callee);
     }
+    if (draft.parent == kNoIndex || !arc.measured) return {Doubt::kRecursion, callee};
+    const Vertex& caller = graph_.vertices[arc.caller];
+    const Index row = draft_[draft.parent].arc;
+    const bool owned = proof_.placements[draft.arc].owner == row && arc.total > 0;
+    if (owned || is_contradicted(row)) return {Doubt::kInconsistent, caller.function};
+    return {caller.is_recursive() ? Doubt::kRecursion : Doubt::kSharedCaller, caller.function};
   }
 
   // An exact node whose children are all exact claims that it had no others. Where the file has lost a

@@ -4,18 +4,19 @@
 #include <utility>
 
 #include "analysis/graph/apportion.h"
+#include "analysis/graph/levelling.h"
 
 namespace truestack::graph {
 namespace {
 
-constexpr double kFlowWork = 4e6;  // arc visits for each stage of balancing
+constexpr double kFlowWork = 1.2e6;  // arc visits for each stage of balancing
 
 // A guess at the time in an arc's nested calls, which its total counts only once. Recursion usually branches,
 // so its depth grows far more slowly than its calls.
 double nested_time(const Arc& arc) {
   if (arc.measured || !arc.timed || arc.primitive_calls <= 0 || arc.calls <= arc.primitive_calls) return 0;
   const double ratio = static_cast<double>(arc.calls) / static_cast<double>(arc.primitive_calls);
-  return arc.total * std::min(8.0, 2 * (std::sqrt(std::sqrt(ratio)) - 1));
+  return arc.total * std::min(5, 7 * (std::sqrt(std::sqrt(ratio)) - 1));
 }
 
 class Balancer {
@@ -27,6 +28,7 @@ class Balancer {
         onward_(arcs_.size()),
         weight_(arcs_.size()),
         depth_below_(junctions_.size()),
+        position_(junctions_.size()),
         sweeps_(static_cast<int>(std::clamp(kFlowWork / static_cast<double>(arcs_.size() + 1), 4.0, 400.0))) {
     std::vector<Indices> successors(junctions_.size());
     for (Index arc = 0; arc < arcs_.size(); ++arc) {
@@ -69,6 +71,11 @@ class Balancer {
   }
   bool is_free(Index arc) const { return !arcs_[arc].measured && is_inner(arc); }
 
+  Stiffness stiffness(Index arc) const {
+    if (!arcs_[arc].measured) return Stiffness::kGuessed;
+    return placements_[arc].has_one_path ? Stiffness::kProven : Stiffness::kMeasured;
+  }
+
   void balance(const Indices& members) {
     Indices entries;
     double needed = 0;
@@ -84,16 +91,12 @@ class Balancer {
         needed += is_inner(column) ? arcs_[column].self : through(column);
       }
     }
-    const bool consistent = supply(entries, needed);
+    supply(entries, needed);
     if (has_cycle) {
-      if (timed) circulate(members);
-      if (!timed || !consistent || unbalanced_time(members) > needed / 100) {
+      timed ? circulate(members) : walk_up(members);
+      if (!close_gaps(members)) {
         walk_up(members);
-        if (!consistent || !timed) rescale(entries, needed);
-        if (consistent && timed) supply(entries, needed);
-      }
-      for (const Index junction : members) {
-        for (const Index row : junctions_[junction].rows) onward_[row] = std::round(onward_[row]);
+        close_gaps(members);
       }
     }
     for (int sweep = 0; sweep < (has_cycle ? sweeps_ / 4 : 1); ++sweep) {
@@ -105,8 +108,8 @@ class Balancer {
     }
   }
 
-  // Makes the arcs into a component bring what it needs. Returns false if measured ones had to change.
-  bool supply(const Indices& entries, double needed) {
+  // Makes the arcs into a component bring what it needs. Measured ones change only if they must.
+  void supply(const Indices& entries, double needed) {
     Indices unmeasured;
     double rest = needed;
     for (const Index arc : entries) {
@@ -116,7 +119,6 @@ class Balancer {
     const bool consistent = unmeasured.empty() ? rest == 0 : rest >= 0;
     if (consistent) rescale(unmeasured, rest);
     if (!consistent) rescale(entries, needed);
-    return consistent;
   }
 
   void rescale(const Indices& arcs, double sum) {
@@ -146,14 +148,24 @@ class Balancer {
     }
   }
 
-  double unbalanced_time(const Indices& members) const {
-    double sum = 0;
+  // Rounds, then moves what imbalance is left along the heaviest arcs, through measured ones only if it must.
+  bool close_gaps(const Indices& members) {
+    const auto outside = static_cast<Index>(members.size());
+    for (Index i = 0; i < members.size(); ++i) position_[members[i]] = i;
+    std::vector<double> excess(members.size() + 1);
+    std::vector<Pipe> pipes;
     for (const Index junction : members) {
-      double inflow = 0;
-      for (const Index row : junctions_[junction].rows) inflow += onward_[row];
-      sum += std::max(0.0, inflow - outflow(junction));
+      for (const Index row : junctions_[junction].rows) {
+        const Index from = is_inner(row) ? position_[placements_[row].likely_column_group] : outside;
+        pipes.push_back(
+            {row, from, position_[junction], onward_[row] = std::round(onward_[row]), stiffness(row)});
+        excess[position_[junction]] += onward_[row];
+      }
     }
-    return sum;
+    for (const Index junction : members) excess[position_[junction]] -= outflow(junction);
+    const bool closed = level_pipes(pipes, std::move(excess));
+    for (const Pipe& pipe : pipes) onward_[pipe.arc] = pipe.time;
+    return closed;
   }
 
   // For figures that cannot be balanced: every arc keeps only its share of the junction that it enters.
@@ -178,6 +190,7 @@ class Balancer {
   std::vector<double> onward_;
   std::vector<double> weight_;  // how readily a recursive arc takes extra time
   std::vector<double> depth_below_;
+  Indices position_;  // of a junction in its component
   int sweeps_;
 };
 

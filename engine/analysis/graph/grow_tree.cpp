@@ -3,197 +3,217 @@
 #include <utility>
 
 #include "analysis/graph/draft.h"
+#include "analysis/graph/stock.h"
 
 namespace truestack::graph {
 namespace {
 
 constexpr size_t kSpareNodes = 280'000;
-// Time that has made this many calls round a cycle since it last met a new arc is not followed further.
-constexpr Index kMostRepeatedCalls = 160;
-
-struct Outlet {
-  Index arc = kNoIndex;
-  double left = 0;
-  double grain = 0;
-  double sum_before = 0;   // of the first stock of the outlets before it
-  Index next_open = 0;     // its own position while it has stock, then a later one
-  Index child = kNoIndex;  // the last node made from it
-};
-
-// What is still to be placed under the nodes of one arc.
-struct Stock {
-  double self = 0;
-  double onward = 0;
-  double first_onward = 0;
-  std::vector<Outlet> outlets;  // most grains first
-  size_t open_end = 0;          // the outlets from here on are empty
-  double phase = 0;
-  bool visited = false;
-
-  Index first_open(Index from) {
-    Index found = from;
-    while (found < outlets.size() && outlets[found].next_open != found) found = outlets[found].next_open;
-    while (from != found) from = std::exchange(outlets[from].next_open, found);
-    return found;
-  }
-};
-
-Stock make_stock(double self, const std::vector<Route>& routes, const std::vector<double>& grain) {
-  Stock stock{.self = self};
-  for (const Route& route : routes) stock.outlets.push_back({route.arc, route.time, grain[route.arc]});
-  std::stable_sort(stock.outlets.begin(), stock.outlets.end(), [](const Outlet& a, const Outlet& b) {
-    return std::pair(a.left / a.grain, a.left) > std::pair(b.left / b.grain, b.left);
-  });
-  for (Outlet& outlet : stock.outlets) {
-    outlet.sum_before = stock.onward;
-    outlet.next_open = static_cast<Index>(stock.open_end++);
-    stock.onward += outlet.left;
-  }
-  stock.first_onward = stock.onward;
-  return stock;
-}
+// Limits on the calls that time makes round a cycle since it last met a new arc.
+constexpr Index kMostRepeats = 400;
+constexpr Index kMostCrumbRepeats = 16;
+constexpr int kAncestorsChecked = 128;
+constexpr Index kOutletsSearched = 64;
+constexpr size_t kSmallCycle = 8;
 
 class Grower {
  public:
   Grower(const ArcGraph& graph, const Flow& flow, const Routes& routes)
-      : graph_(graph), flow_(flow), routes_(routes), node_limit_(kSpareNodes + graph.arcs.size()) {
+      : graph_(graph),
+        flow_(flow),
+        grains_(routes.grain),
+        node_limit_(kSpareNodes + graph.arcs.size()),
+        nodes_made_(graph.arcs.size()),
+        visited_(graph.arcs.size()),
+        last_below_(graph.arcs.size(), kNoIndex) {
+    stocks_.reserve(graph.arcs.size());
     for (Index arc = 0; arc < graph.arcs.size(); ++arc) {
-      stocks_.push_back(make_stock(graph.arcs[arc].self, routes.from[arc], routes.grain));
+      stocks_.emplace_back(graph, flow, routes, arc);
+      if (graph.arcs[arc].caller != kNoIndex) continue;
+      draft_.push_back({.arc = arc, .vertex = graph.arcs[arc].callee, .unplaced = flow.through[arc]});
     }
   }
 
   Draft run() {
-    for (Index arc = 0; arc < graph_.arcs.size(); ++arc) {
-      if (graph_.arcs[arc].caller != kNoIndex) continue;
-      draft_.push_back({.arc = arc, .vertex = graph_.arcs[arc].callee, .unplaced = flow_.through[arc]});
-    }
     enqueue_from(0);
-    while (!crumbs_.empty() || !waiting_.empty()) {
-      const bool crumb = !crumbs_.empty();
-      const Index node = crumb ? crumbs_.back() : waiting_.top().second;
-      crumb ? crumbs_.pop_back() : waiting_.pop();
+    while (!waiting_.empty()) {
+      const Index node = waiting_.top().second;
+      waiting_.pop();
       const auto first_child = static_cast<Index>(draft_.size());
-      expand(node, crumb);
+      expand(node);
       enqueue_from(first_child);
     }
     return std::move(draft_);
   }
 
  private:
-  // Heavy nodes choose first. A crumb, which is far too light for the long path ahead of it, goes at once and
-  // ends as self time while there is some in stock.
+  Stock& stock() { return stocks_[draft_[node_].arc]; }
+  double& unplaced() { return draft_[node_].unplaced; }
+  Index component_of(Index node) const { return graph_.components.of_vertex[draft_[node].vertex]; }
+
+  // Heavy nodes choose first. Leaves have nothing to choose.
   void enqueue_from(Index first) {
-    repeated_calls_.resize(draft_.size());
+    repeats_.resize(draft_.size());
     for (Index node = first; node < draft_.size(); ++node) {
-      const Index arc = draft_[node].arc;
-      const double time = draft_[node].unplaced;
-      const bool is_crumb =
-          flow_.depth[arc] > 3 && time < routes_.grain[arc] / 8 && time < flow_.through[arc] / 16;
-      if (stocks_[arc].outlets.empty() || is_crumb) {
-        crumbs_.push_back(node);
+      if (stocks_[draft_[node].arc].outlets.empty()) {
+        expand(node);
       } else {
-        waiting_.emplace(time, node);
+        waiting_.emplace(draft_[node].unplaced, node);
       }
     }
   }
 
-  void expand(Index node, bool crumb) {
-    Stock& stock = stocks_[draft_[node].arc];
-    const double time = draft_[node].unplaced;
-    const bool takes_all = time >= stock.self + stock.onward;
-    const bool first_visit = !std::exchange(stock.visited, true);
-    // A waiting node may yet need a remainder and an entry under it.
-    const bool out_of_room =
-        draft_.size() + 2 * (waiting_.size() + crumbs_.size() + unfinished_) > node_limit_;
-    double self = std::min(time, stock.self);
-    if (!takes_all && !crumb)
-      self = std::min(self, std::round(time * (stock.self / (stock.self + stock.onward))));
-    stock.self -= self;
-    draft_[node].self = self;
-    draft_[node].unplaced -= self;
+  void expand(Index node) {
+    node_ = node;
+    const Index arc = draft_[node].arc;
     const Index parent = draft_[node].parent;
-    const bool on_cycle = graph_.vertices[draft_[node].vertex].on_cycle;
-    repeated_calls_[node] = first_visit || !on_cycle ? 0 : repeated_calls_[parent] + 1;
-    if ((!out_of_room && repeated_calls_[node] < kMostRepeatedCalls) || (takes_all && first_visit)) {
-      const Index first_small = give_shares(node, stock);
-      give_lumps(node, stock, first_small, crumb);
+    const double time = unplaced();
+    const double in_stock = stock().self + stock().onward;
+    const bool first_visit = !visited_[arc];
+    visited_[arc] = true;
+    const bool repeated = !first_visit && component_of(node) == component_of(parent);
+    const bool spent = stock().self == 0 && stock().first_self > 0;  // then circling on is of little use
+    const Index repeats = repeats_[node] = repeated ? repeats_[parent] + (spent ? 4 : 1) : 0;
+
+    // By shares alone, time would circle on in a long thin tail, deeper than any real stack.
+    const bool crumb = time < grains_[arc] / 16 && repeats > kMostCrumbRepeats;
+    deep_enough_ = graph_.components.members[component_of(node)].size() <= kSmallCycle &&
+                   repeats > 2.5 * flow_.depth[arc];
+    // A waiting node may yet need a remainder and an entry under it.
+    const bool has_room = draft_.size() + 2 * (waiting_.size() + unfinished_) < node_limit_;
+    const bool goes_on = (first_visit && time >= in_stock) ||
+                         (has_room && repeats < (crumb ? kMostRepeats / 2 : kMostRepeats));
+
+    if (!first_visit && stock().has_once_only) mark_ancestors();
+    if (time >= in_stock || crumb) {
+      keep(time);
+    } else if (!goes_on || !give_fitting_outlet()) {
+      keep(std::round(time * (stock().self / in_stock)));
     }
-    if (draft_[node].unplaced > 0) ++unfinished_;
+    if (goes_on) give_lumps(give_shares());
+    if (unplaced() > 0) ++unfinished_;
+  }
+
+  void mark_ancestors() {
+    Index above = node_;
+    for (int step = 0; step < kAncestorsChecked && above != kNoIndex; ++step, above = draft_[above].parent) {
+      last_below_[draft_[above].arc] = node_;
+    }
+  }
+
+  bool has_child_from(const Outlet& outlet) const {
+    return outlet.child != kNoIndex && draft_[outlet.child].parent == node_;
+  }
+
+  // Whether to avoid an outlet while anything else is in stock.
+  bool is_barred(const Outlet& outlet) const {
+    if (!outlet.circles || has_child_from(outlet)) return false;
+    const Arc& arc = graph_.arcs[outlet.arc];
+    return deep_enough_ || (outlet.once_only && last_below_[outlet.arc] == node_) ||
+           (arc.caller == arc.callee && nodes_made_[outlet.arc] == arc.calls);
+  }
+
+  // Behind a chain of thin wrappers, a node that weighs almost exactly as much as one callee called that one.
+  bool give_fitting_outlet() {
+    const double time = unplaced();
+    const double window = 4 * stock().first_self;
+    if (window > time / 4 || graph_.vertices[draft_[node_].vertex].on_cycle) return false;
+    Index best = kNoIndex;
+    double least_gap = window;
+    for (Index position = 0; position < std::min(stock().end(), kOutletsSearched); ++position) {
+      const Outlet& outlet = stock().outlets[position];
+      const double gap = std::abs(time - outlet.left);
+      if (outlet.child != kNoIndex || gap > least_gap) continue;
+      best = position;
+      least_gap = gap;
+    }
+    if (best == kNoIndex || stock().end() < 2) return false;
+    give(best, time);
+    keep(unplaced());
+    return true;
   }
 
   // Gives each outlet its proportional share, while that is worth a path. Returns the first that got none.
-  Index give_shares(Index node, Stock& stock) {
-    const double fraction = std::min(1.0, draft_[node].unplaced / std::max(1.0, stock.onward));
-    Index position = stock.first_open(0);
-    for (; position < stock.outlets.size(); position = stock.first_open(position + 1)) {
-      const Outlet& outlet = stock.outlets[position];
-      const double share = std::round(outlet.left * fraction);
-      if (fraction < 1 && share < outlet.grain) break;
-      give(node, stock, position, share);
+  Index give_shares() {
+    const double time = unplaced();
+    const double onward = stock().onward;
+    Index position = stock().first_open(0);
+    for (; position < stock().end() && unplaced() > 0; position = stock().first_open(position + 1)) {
+      const Outlet& outlet = stock().outlets[position];
+      // Time that comes back through a once-only arc cannot use it again, so this node takes more of it.
+      const double rivals = onward - (outlet.once_only ? outlet.left * stock().return_rate : 0);
+      const double share = time >= rivals ? outlet.left : std::round(outlet.left * (time / rivals));
+      if (share < std::min(outlet.grain, outlet.left)) break;
+      if (!is_barred(outlet)) give(position, share);
     }
     return position;
   }
 
   // Hands out the rest a grain at a time, so that over all nodes each outlet still gets its due.
-  void give_lumps(Index node, Stock& stock, Index first_small, bool crumb) {
-    // An outlet with a single grain is likeliest under the heaviest node, which comes first.
-    double allowance = crumb ? 0 : draft_[node].unplaced * 0.5;
-    for (; stock.open_end > first_small; --stock.open_end) {
-      const Outlet& last = stock.outlets[stock.open_end - 1];
-      if (last.left > last.grain || last.left > allowance) break;
-      allowance -= last.left;
-      give(node, stock, static_cast<Index>(stock.open_end - 1), last.left);
-    }
-    while (draft_[node].unplaced > 0) {
-      const Index position = pick_outlet(stock, first_small);
-      if (position == stock.outlets.size()) return;
-      const double rest = draft_[node].unplaced;
-      const Outlet& outlet = stock.outlets[position];
-      const bool again = outlet.child != kNoIndex && draft_[outlet.child].parent == node;
-      const double lump = again ? std::max(outlet.grain, std::floor(rest / 8)) : outlet.grain;
-      give(node, stock, position, std::min(rest, outlet.left) < 1.5 * lump ? rest : lump);
+  void give_lumps(Index first_small) {
+    constexpr int kPatience = 4;
+    for (int refusals = 0; unplaced() > 0;) {
+      const Index position = stock().pick(refusals < kPatience / 2 ? first_small : 0);
+      if (position == stock().end()) return keep(unplaced());
+      const Outlet& outlet = stock().outlets[position];
+      if (is_barred(outlet) && ++refusals <= kPatience) {
+        if (refusals == kPatience) give_to_any_unbarred();
+        continue;
+      }
+      const double lump =
+          has_child_from(outlet) ? std::max(outlet.grain, std::floor(unplaced() / 8)) : outlet.grain;
+      give(position, std::min(unplaced(), outlet.left) < 1.5 * lump ? unplaced() : lump);
     }
   }
 
-  // Steps through the outlets by the golden ratio, which visits each in proportion to its stock.
-  static Index pick_outlet(Stock& stock, Index first) {
-    if (stock.first_open(first) == stock.outlets.size()) first = stock.first_open(0);
-    if (first == stock.outlets.size()) return first;
-    const double start = stock.outlets[first].sum_before;
-    const double point = start + stock.phase * (stock.first_onward - start);
-    stock.phase += 0.6180339887498949;
-    stock.phase -= std::floor(stock.phase);
-    const auto after = std::partition_point(stock.outlets.begin() + first + 1, stock.outlets.end(),
-                                            [&](const Outlet& outlet) { return outlet.sum_before <= point; });
-    const Index found = stock.first_open(static_cast<Index>(after - stock.outlets.begin() - 1));
-    return found < stock.outlets.size() ? found : stock.first_open(first);
+  void give_to_any_unbarred() {
+    keep(unplaced());
+    Index position = stock().first_open(0);
+    for (Index tried = 0; tried < kOutletsSearched && position < stock().end(); ++tried) {
+      if (!is_barred(stock().outlets[position])) give(position, unplaced());
+      position = stock().first_open(position + 1);
+    }
   }
 
-  void give(Index node, Stock& stock, Index position, double time) {
-    Outlet& outlet = stock.outlets[position];
-    time = std::min({time, outlet.left, draft_[node].unplaced});
+  void keep(double time) {
+    time = std::min(time, stock().self);
+    stock().self -= time;
+    draft_[node_].self += time;
+    unplaced() -= time;
+  }
+
+  void give(Index position, double time) {
+    Outlet& outlet = stock().outlets[position];
+    time = std::min({time, outlet.left, unplaced()});
     if (time <= 0) return;
-    if (outlet.child == kNoIndex || draft_[outlet.child].parent != node) {
+    if (!has_child_from(outlet)) {
       outlet.child = static_cast<Index>(draft_.size());
-      draft_.push_back({.parent = node, .arc = outlet.arc, .vertex = graph_.arcs[outlet.arc].callee});
+      draft_.push_back({.parent = node_, .arc = outlet.arc, .vertex = graph_.arcs[outlet.arc].callee});
+      ++nodes_made_[outlet.arc];
     }
     draft_[outlet.child].unplaced += time;
-    draft_[node].unplaced -= time;
-    stock.onward -= time;
-    outlet.left -= time;
-    if (outlet.left <= 0) outlet.next_open = position + 1;
+    unplaced() -= time;
+    stock().take(position, time);
   }
 
   const ArcGraph& graph_;
   const Flow& flow_;
-  const Routes& routes_;
+  const std::vector<double>& grains_;
   size_t node_limit_;
-  size_t unfinished_ = 0;
+
+  // By arc.
   std::vector<Stock> stocks_;
+  std::vector<int64_t> nodes_made_;
+  std::vector<bool> visited_;
+  Indices last_below_;  // the last node that was found to have the arc on its path
+
   Draft draft_;
-  Indices repeated_calls_;  // by node
-  Indices crumbs_;
+  Indices repeats_;  // by node
   std::priority_queue<std::pair<double, Index>> waiting_;
+  size_t unfinished_ = 0;
+
+  Index node_ = kNoIndex;  // the one being expanded
+  bool deep_enough_ = false;
 };
 
 }  // namespace

@@ -53,6 +53,19 @@ class Matcher {
     return static_cast<double>(count_below(terms, time + distance + 1) - count_below(terms, time - distance));
   }
 
+  static double count_pairs_near(const std::vector<Term>& terms, double time, double distance) {
+    const auto pairs_below = [&](double limit) {
+      double pairs = 0;
+      for (size_t low = 0, high = terms.size() - 1; low < high;) {
+        const bool below = terms[low].time + terms[high].time < limit;
+        if (below) pairs += static_cast<double>(high - low);
+        below ? ++low : --high;
+      }
+      return pairs;
+    };
+    return pairs_below(time + distance + 1) - pairs_below(time - distance);
+  }
+
   // How far apart the two sums would typically be if the match were no real one.
   double spread(const Match& match) const {
     double sum = 0;
@@ -86,7 +99,8 @@ class Matcher {
     if (others.size() < 2 || !spend(static_cast<int64_t>(singles.size()) * others.size())) return;
     for (const Term& single : singles) {
       std::vector<Term> pair;
-      for (size_t low = 0, high = others.size() - 1; low < high && pair.empty();) {
+      for (size_t low = 0, high = std::max<size_t>(1, count_below(others, single.time)) - 1;
+           low < high && pair.empty();) {
         const double sum = others[low].time + others[high].time;
         if (sum == single.time) pair = {others[low], others[high]};
         sum < single.time ? ++low : --high;
@@ -94,13 +108,8 @@ class Matcher {
       if (pair.empty()) continue;
       Match match = single_row ? Match{{single}, pair} : Match{pair, {single}};
       const double width = spread(match);
-      double tries = 0;
-      double hits = 0;
-      for (const Term& other : others) {
-        tries += count_near(others, single.time - other.time, width) / 2;
-        hits += count_near(others, single.time - other.time, 0) / 2;
-      }
-      match.chance = hits > 1 ? 1 : tries * tick_ / width;
+      match.chance = count_pairs_near(others, single.time, width) * tick_ / width;
+      if (match.chance > kPlausibleChance || count_pairs_near(others, single.time, 0) > 1) continue;
       found.push_back(std::move(match));
     }
   }

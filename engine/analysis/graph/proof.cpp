@@ -47,6 +47,7 @@ class Prover {
     for (auto members = components.rbegin(); members != components.rend(); ++members) {
       for (auto vertex = members->rbegin(); vertex != members->rend(); ++vertex) solve_table(*vertex);
     }
+    mark_single_paths();
     return std::move(proof_);
   }
 
@@ -108,6 +109,21 @@ class Prover {
       place(column).likely_column_group = place(owner).likely_row_group;
     }
     settle_groups(vertex, open);
+  }
+
+  void mark_single_paths() {
+    std::vector<Indices> owned(graph_.arcs.size());
+    Indices pending;
+    for (Index index = 0; index < graph_.arcs.size(); ++index) {
+      if (!arc(index).measured) continue;
+      if (arc(index).caller == kNoIndex) pending.push_back(index);
+      if (place(index).owner != kNoIndex) owned[place(index).owner].push_back(index);
+    }
+    for (size_t next = 0; next < pending.size(); ++next) {
+      const Indices& below = owned[pending[next]];
+      place(pending[next]).has_one_path = true;
+      pending.insert(pending.end(), below.begin(), below.end());
+    }
   }
 
   Group::Balance balance_of(const Vertex& vertex) const {
@@ -239,6 +255,7 @@ class Prover {
     for (size_t i = 0; i < parts.size(); ++i) {
       Arc piece = arc(whole);
       piece.calls = piece.primitive_calls = kUnknownCount;
+      piece.is_piece = true;
       piece.self = self[i];
       piece.total = parts[i].time;
       if (i == 0) graph_.arcs[whole] = piece;

@@ -25,6 +25,7 @@ struct Placement {
   Index likely_row_group = kNoIndex;
   Index likely_column_group = kNoIndex;
   Index owner = kNoIndex;  // the one row under which all of this column's time was spent, if that is proven
+  bool has_one_path = false;  // it is measured, and so are its owners, all the way to the outside
 };
 
 struct Proof {

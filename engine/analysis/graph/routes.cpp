@@ -1,8 +1,9 @@
 #include "analysis/graph/routes.h"
 
 #include <cmath>
-#include <numeric>
 #include <utility>
+
+#include "analysis/graph/table_fit.h"
 
 namespace truestack::graph {
 namespace {
@@ -11,123 +12,23 @@ constexpr double kFittedCells = 1.5e6;  // over all tables
 
 std::vector<double> choose_grains(const ArcGraph& graph, const Flow& flow) {
   const auto arcs = static_cast<double>(graph.arcs.size());
-  const double wanted_nodes = std::min(80'000.0, 2000 + 40 * arcs);
+  const double wanted_nodes = std::min(70'000.0, 2000 + 40 * arcs);
   double sum = 0;
   for (Index arc = 0; arc < graph.arcs.size(); ++arc) sum += flow.through[arc] / flow.depth[arc];
   std::vector<double> grains;
   for (Index arc = 0; arc < graph.arcs.size(); ++arc) {
-    const int64_t calls = graph.arcs[arc].calls;
-    const double one_call = calls > 0 ? flow.through[arc] / static_cast<double>(calls) : 0;
-    grains.push_back(std::ceil(std::max({1.0, one_call, flow.depth[arc] * sum / wanted_nodes})));
+    // Calls come in bursts, so n of them take about n^(3/4) different paths at most.
+    const double root = std::sqrt(std::max(0.0, static_cast<double>(graph.arcs[arc].calls)));
+    const double burst = root > 0 ? flow.through[arc] / (root * std::sqrt(root)) : 0;
+    grains.push_back(std::ceil(std::max({1.0, burst, flow.depth[arc] * sum / wanted_nodes})));
   }
   return grains;
 }
 
-// A row or column of the table being filled in.
-struct Margin {
-  Index arc = kNoIndex;
-  double left = 0;  // not yet in any cell
-  double calls = 0;
-  double per_call = 0;
-};
-
-// How strongly the figures suggest that `row` called `column`, beyond their sizes.
-double affinity(const Margin& row, const Margin& column) {
-  if (row.calls <= 0 || column.calls <= 0) return 1;
-  // A call seldom fits into calls that are shorter on average, and never into less than their sum.
-  const double excess = column.per_call / row.per_call;
-  const double overflow = column.per_call / row.left;
-  double weight = 1 / (1 + 1 * excess) / (1 + 1 * overflow * overflow * overflow * overflow);
-  if (row.calls == column.calls) weight *= 1 + 1 * row.calls;
-  return weight + 1e-12;
-}
-
-class TableFiller {
- public:
-  TableFiller(Routes& routes, std::vector<Margin> rows, std::vector<Margin> columns)
-      : routes_(routes), rows_(std::move(rows)), columns_(std::move(columns)) {}
-
-  void fill(bool fit) {
-    const auto longest_calls_first = [](const Margin& a, const Margin& b) { return a.per_call > b.per_call; };
-    std::stable_sort(rows_.begin(), rows_.end(), longest_calls_first);
-    std::stable_sort(columns_.begin(), columns_.end(), longest_calls_first);
-    if (fit && rows_.size() > 1 && columns_.size() > 1) round_cells(fit_cells());
-    auto row = rows_.begin();
-    for (Margin& column : columns_) {
-      while (column.left > 0 && row != rows_.end()) {
-        give(*row, column, column.left);
-        if (row->left <= 0) ++row;
-      }
-    }
-  }
-
- private:
-  void give(Margin& row, Margin& column, double time) {
-    time = std::min({time, row.left, column.left});
-    if (time <= 0) return;
-    row.left -= time;
-    column.left -= time;
-    routes_.from[row.arc].push_back({column.arc, time});
-  }
-
-  // Iterative proportional fitting of the affinities to the sums. The result is stored column by column.
-  std::vector<double> fit_cells() const {
-    const int rounds = 24;
-    const size_t height = rows_.size();
-    std::vector<double> cells;
-    cells.reserve(height * columns_.size());
-    for (const Margin& column : columns_) {
-      for (const Margin& row : rows_) cells.push_back(affinity(row, column) * row.left);
-    }
-    std::vector<double> scale(height, 1);
-    std::vector<double> row_sums(height);
-    for (int round = 0; round < rounds; ++round) {
-      std::fill(row_sums.begin(), row_sums.end(), 0);
-      for (size_t c = 0; c < columns_.size(); ++c) {
-        double* const column = &cells[c * height];
-        double sum = 0;
-        for (size_t r = 0; r < height; ++r) sum += column[r] *= scale[r];
-        const double factor = columns_[c].left / std::max(sum, 1e-100);
-        for (size_t r = 0; r < height; ++r) row_sums[r] += column[r] *= factor;
-      }
-      for (size_t r = 0; r < height; ++r) scale[r] = rows_[r].left / std::max(row_sums[r], 1e-100);
-    }
-    return cells;
-  }
-
-  // Keeps the cells that are worth a path. What is left of each column goes to its likeliest rows with room.
-  void round_cells(const std::vector<double>& cells) {
-    const size_t height = rows_.size();
-    for (size_t c = 0; c < columns_.size(); ++c) {
-      const double least = routes_.grain[columns_[c].arc] * 0.5;
-      for (size_t r = 0; r < height; ++r) {
-        if (cells[c * height + r] >= least) give(rows_[r], columns_[c], std::floor(cells[c * height + r]));
-      }
-    }
-    for (size_t c = 0; c < columns_.size(); ++c) {
-      while (columns_[c].left > 0) {
-        size_t best = height;
-        double best_score = 0;
-        for (size_t r = 0; r < height; ++r) {
-          const double score = cells[c * height + r] * std::min(rows_[r].left, columns_[c].left);
-          if (score <= best_score) continue;
-          best = r;
-          best_score = score;
-        }
-        if (best == height) break;
-        give(rows_[best], columns_[c], columns_[c].left);
-      }
-    }
-  }
-
-  Routes& routes_;
-  std::vector<Margin> rows_;
-  std::vector<Margin> columns_;
-};
-
 void merge_repeated(std::vector<Route>& routes) {
-  std::stable_sort(routes.begin(), routes.end(),
-                   [](const Route& a, const Route& b) { return a.arc < b.arc; });
+  std::sort(routes.begin(), routes.end(), [](const Route& a, const Route& b) {
+    return std::pair(a.arc, a.time) < std::pair(b.arc, b.time);
+  });
   size_t kept = 0;
   for (const Route route : routes) {
     if (kept > 0 && routes[kept - 1].arc == route.arc) {
@@ -139,38 +40,127 @@ void merge_repeated(std::vector<Route>& routes) {
   routes.resize(kept);
 }
 
+class Router {
+ public:
+  Router(const ArcGraph& graph, const Proof& proof, const Flow& flow)
+      : graph_(graph),
+        proof_(proof),
+        flow_(flow),
+        routes_{std::vector<std::vector<Route>>(graph.arcs.size()), choose_grains(graph, flow)},
+        column_left_(flow.through) {
+    for (Index arc = 0; arc < graph.arcs.size(); ++arc)
+      row_left_.push_back(flow.through[arc] - graph.arcs[arc].self);
+  }
+
+  Routes run() {
+    for (const Junction& junction : flow_.junctions) fill(junction);
+    for (std::vector<Route>& routes : routes_.from) merge_repeated(routes);
+    return std::move(routes_);
+  }
+
+ private:
+  void give(Index row, Index column, double time) {
+    time = std::min({time, row_left_[row], column_left_[column]});
+    if (time <= 0) return;
+    row_left_[row] -= time;
+    column_left_[column] -= time;
+    routes_.from[row].push_back({column, time});
+  }
+
+  void fill(const Junction& junction) {
+    for (const Index column : junction.columns) {
+      const Index owner = proof_.placements[column].owner;
+      if (owner != kNoIndex) give(owner, column, column_left_[column]);
+      // Under another row it would stand beside that row's own piece.
+      if (graph_.arcs[column].is_piece) column_left_[column] = 0;
+    }
+    fill_direct_recursion(junction);
+    const std::vector<Margin> rows = margins(junction.rows, row_left_);
+    const std::vector<Margin> columns = margins(junction.columns, column_left_);
+    const double cells = static_cast<double>(rows.size()) * static_cast<double>(columns.size());
+    if (rows.size() > 1 && columns.size() > 1 && cells <= cells_left_ / 2) {
+      cells_left_ -= cells;
+      round_cells(rows, columns, fit_table(rows, columns));
+    }
+    // Whatever is left pairs off in order, long calls with long calls.
+    auto row = rows.begin();
+    for (const Margin& column : columns) {
+      while (column_left_[column.arc] > 0 && row != rows.end()) {
+        give(row->arc, column.arc, column_left_[column.arc]);
+        if (row_left_[row->arc] <= 0) ++row;
+      }
+    }
+  }
+
+  // A function's calls to itself beyond the outermost come from such a call, unless it recurses in other
+  // ways.
+  void fill_direct_recursion(const Junction& junction) {
+    const auto nested = [&](Index arc) { return std::max(0.0, flow_.through[arc] - graph_.arcs[arc].total); };
+    Index loop = kNoIndex;
+    double indirect = 0;
+    for (const Index row : junction.rows) {
+      const Placement& place = proof_.placements[row];
+      if (graph_.arcs[row].measured) continue;
+      if (place.likely_column_group == place.likely_row_group) loop = row;
+      if (loop != row) indirect += nested(row);
+    }
+    if (loop == kNoIndex || nested(loop) == 0) return;
+    give(loop, loop, std::round(nested(loop) * (nested(loop) / (nested(loop) + 10 * indirect))));
+  }
+
+  std::vector<Margin> margins(const Indices& arcs, const std::vector<double>& left) const {
+    std::vector<Margin> result;
+    for (const Index arc : arcs) {
+      const auto calls = static_cast<double>(graph_.arcs[arc].calls);
+      if (left[arc] > 0) result.push_back({arc, left[arc], calls, left[arc] / std::max(1.0, calls)});
+    }
+    std::stable_sort(result.begin(), result.end(),
+                     [](const Margin& a, const Margin& b) { return a.per_call > b.per_call; });
+    return result;
+  }
+
+  // Keeps the cells that are worth a path. What is left of each column goes to its likeliest rows with room.
+  void round_cells(const std::vector<Margin>& rows, const std::vector<Margin>& columns,
+                   const std::vector<double>& cells) {
+    constexpr int kMostPicks = 12;
+    const size_t height = rows.size();
+    for (size_t c = 0; c < columns.size(); ++c) {
+      const double least = routes_.grain[columns[c].arc] / 8;
+      for (size_t r = 0; r < height; ++r) {
+        if (cells[c * height + r] >= least)
+          give(rows[r].arc, columns[c].arc, std::floor(cells[c * height + r]));
+      }
+    }
+    for (size_t c = 0; c < columns.size(); ++c) {
+      const double& left = column_left_[columns[c].arc];
+      for (int pick = 0; pick < kMostPicks && left > 0; ++pick) {
+        Index best = kNoIndex;
+        double best_score = 0;
+        for (size_t r = 0; r < height; ++r) {
+          const double score = cells[c * height + r] * std::min(row_left_[rows[r].arc], left);
+          if (score <= best_score) continue;
+          best = rows[r].arc;
+          best_score = score;
+        }
+        if (best == kNoIndex) break;
+        give(best, columns[c].arc, left);
+      }
+    }
+  }
+
+  const ArcGraph& graph_;
+  const Proof& proof_;
+  const Flow& flow_;
+  Routes routes_;
+  std::vector<double> column_left_;  // by arc: time that is in no cell yet
+  std::vector<double> row_left_;
+  double cells_left_ = kFittedCells;
+};
+
 }  // namespace
 
 Routes estimate_routes(const ArcGraph& graph, const Proof& proof, const Flow& flow) {
-  Routes routes{std::vector<std::vector<Route>>(graph.arcs.size()), choose_grains(graph, flow)};
-  std::vector<double> row_left;
-  for (Index arc = 0; arc < graph.arcs.size(); ++arc)
-    row_left.push_back(flow.through[arc] - graph.arcs[arc].self);
-  const auto add_margin = [&](std::vector<Margin>& margins, Index arc, double time) {
-    const auto calls = static_cast<double>(graph.arcs[arc].calls);
-    if (time > 0) margins.push_back({arc, time, calls, time / std::max(1.0, calls)});
-  };
-  double cells_left = kFittedCells;
-  for (const Junction& junction : flow.junctions) {
-    std::vector<Margin> rows;
-    std::vector<Margin> columns;
-    for (const Index column : junction.columns) {
-      const Index owner = proof.placements[column].owner;
-      if (owner == kNoIndex) {
-        add_margin(columns, column, flow.through[column]);
-      } else if (flow.through[column] > 0) {
-        routes.from[owner].push_back({column, flow.through[column]});
-        row_left[owner] -= flow.through[column];
-      }
-    }
-    for (const Index row : junction.rows) add_margin(rows, row, row_left[row]);
-    const double cells = static_cast<double>(rows.size()) * static_cast<double>(columns.size());
-    const bool fit = cells <= cells_left / 2;
-    if (fit) cells_left -= cells;
-    TableFiller(routes, std::move(rows), std::move(columns)).fill(fit);
-    for (const Index row : junction.rows) merge_repeated(routes.from[row]);
-  }
-  return routes;
+  return Router(graph, proof, flow).run();
 }
 
 }  // namespace truestack::graph

@@ -22,10 +22,13 @@ class Dice {
 struct TimeModel {
   const char* name;
   double (*self_time)(Dice&);
+  double (*overhead)(Dice&) = self_time;  // of a dispatcher
 };
 
+double small_overhead(Dice& dice) { return 200.0 + dice.below(4000); }
+
 const TimeModel kTimeModels[] = {
-    {"Nanoseconds", [](Dice& dice) { return 1000.0 + dice.below(50'000'000); }},
+    {"Nanoseconds", [](Dice& dice) { return 1000.0 + dice.below(50'000'000); }, small_overhead},
     {"AllMagnitudes", [](Dice& dice) { return 60.0 + dice.below(64U << dice.below(24)); }},
     {"Short", [](Dice& dice) { return 1.0 + dice.below(5000); }},
     {"Microseconds", [](Dice& dice) { return 1000.0 * dice.below(4U << dice.below(12)); }},
@@ -70,7 +73,7 @@ TrueTree random_dispatch(Dice& dice, const TimeModel& model) {
     const uint32_t calls = 2 + dice.below(2);
     uint32_t node = tree.add(root, 10 + caller, model.self_time(dice), calls);
     for (uint32_t i = 0; i < dispatchers; ++i) {
-      node = tree.add(node, 1 + i, std::ceil(model.self_time(dice) / 1000), calls);
+      node = tree.add(node, 1 + i, model.overhead(dice), calls);
     }
     for (uint32_t call = 0; call < calls; ++call) {
       const uint32_t job = dice.below(4) == 0 ? dice.below(callers) : caller;
