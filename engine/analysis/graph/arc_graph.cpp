@@ -1,7 +1,6 @@
 #include "analysis/graph/arc_graph.h"
 
 #include <cmath>
-#include <unordered_map>
 
 #include "analysis/graph/apportion.h"
 
@@ -181,8 +180,9 @@ Index ArcGraph::add(const Arc& arc) {
 
 ArcGraph make_arc_graph(const CallGraph& graph) {
   ArcGraph result;
-  std::unordered_map<uint32_t, Index> vertex_of;
+  Indices vertex_of;  // by function
   for (CallGraph::Entry entry : graph.entries) {
+    if (entry.function.index >= vertex_of.size()) vertex_of.resize(size_t{entry.function.index} + 1);
     vertex_of[entry.function.index] = static_cast<Index>(result.vertices.size());
     entry.tally.self = usable_time(entry.tally.self);
     entry.tally.total = usable_time(entry.tally.total);
@@ -191,8 +191,8 @@ ArcGraph make_arc_graph(const CallGraph& graph) {
   std::vector<Indices> callees(result.vertices.size());
   std::vector<double> counts;
   for (const CallGraph::Edge& edge : graph.edges) {
-    const Arc arc{.caller = vertex_of.at(edge.caller.index),
-                  .callee = vertex_of.at(edge.callee.index),
+    const Arc arc{.caller = vertex_of[edge.caller.index],
+                  .callee = vertex_of[edge.callee.index],
                   .calls = edge.tally.calls,
                   .primitive_calls = edge.tally.primitive_calls,
                   .self = usable_time(edge.tally.self),

@@ -29,12 +29,19 @@ class Certifier {
         clock_(clock),
         draft_(draft),
         totals_(draft.size()),
+        worst_arcs_(draft.size(), kNoIndex),
         facts_(draft.size()),
         column_sums_(proof.groups.size()),
         owned_sums_(graph.arcs.size()) {
     for (size_t node = draft.size(); node-- > 0;) {
       totals_[node] += draft[node].self;
-      if (draft[node].parent != kNoIndex) totals_[draft[node].parent] += totals_[node];
+      const Index parent = draft[node].parent;
+      if (imbalance_under(draft[node].arc) >= imbalance_under(worst_arcs_[node]))
+        worst_arcs_[node] = draft[node].arc;
+      if (parent == kNoIndex) continue;
+      totals_[parent] += totals_[node];
+      if (imbalance_under(worst_arcs_[node]) > imbalance_under(worst_arcs_[parent]))
+        worst_arcs_[parent] = worst_arcs_[node];
     }
     for (Index arc = 0; arc < graph.arcs.size(); ++arc) {
       const Placement& place = proof.placements[arc];
@@ -81,6 +88,9 @@ class Certifier {
   }
   Group::Balance balance_under(Index arc) const {
     return proof_.groups[proof_.placements[arc].row_group].balance;
+  }
+  double imbalance_under(Index arc) const {
+    return arc == kNoIndex ? 0 : proof_.groups[proof_.placements[arc].row_group].imbalance;
   }
   bool is_contradicted(Index arc) const {
     return graph_.mixed_threads || balance_under(arc) == Group::Balance::kContradictory;
@@ -153,7 +163,8 @@ class Certifier {
     if (facts_[index].holds_all_time) {
       const double slack = graph_.adds_up ? 0 : rounding_slack(8) + arc.total * kNegligibleLoss;
       const bool as_measured = std::abs(totals_[index] - arc.total) <= slack && draft.self == arc.self;
-      return as_measured ? std::pair(Doubt::kNone, FunctionId()) : std::pair(Doubt::kInconsistent, callee);
+      if (as_measured) return {Doubt::kNone, {}};
+      return {Doubt::kInconsistent, graph_.vertices[graph_.arcs[worst_arcs_[index]].callee].function};
     }
     if (draft.parent == kNoIndex || !arc.measured) return {Doubt::kRecursion, callee};
     const Vertex& caller = graph_.vertices[arc.caller];
@@ -185,6 +196,7 @@ class Certifier {
   Clock clock_;
   const Draft& draft_;
   std::vector<double> totals_;
+  Indices worst_arcs_;  // by node: the arc in its subtree whose table is furthest from adding up
   std::vector<PathFacts> facts_;
   std::vector<double> column_sums_;  // by group: the most time in its columns that have no owner
   std::vector<double> owned_sums_;   // by row

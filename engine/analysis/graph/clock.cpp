@@ -1,6 +1,9 @@
 #include "analysis/graph/clock.h"
 
+#include <functional>
 #include <numeric>
+
+#include "base/merge_sort.h"
 
 namespace truestack::graph {
 namespace {
@@ -51,7 +54,7 @@ Clock infer_clock(const ArcGraph& graph) {
     const bool known = arc.timed && arc.calls > 0;
     shortest_call = std::min(shortest_call, known ? arc.self / static_cast<double>(arc.calls) : 0);
   }
-  std::sort(times.begin(), times.end());
+  merge_sort(times.begin(), times.end(), std::less<>());
   constexpr double kTicksPerCall = 4;
   constexpr double kQuickestCall = 100;
   const double tick = std::max({1.0, common_divisor(times), tick_from_repeats(times)});

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "analysis/graph/draft.h"
+#include "base/merge_sort.h"
 
 namespace truestack::graph {
 namespace {
@@ -20,8 +21,8 @@ void list_unplaced_time(const ArcGraph& graph, Draft& draft) {
     if (draft[node].unplaced > 0) hosts.push_back(node);
   }
   const Indices& rank = graph.components.of_vertex;
-  std::stable_sort(hosts.begin(), hosts.end(),
-                   [&](Index a, Index b) { return rank[draft[a].vertex] < rank[draft[b].vertex]; });
+  merge_sort(hosts.begin(), hosts.end(),
+             [&](Index a, Index b) { return rank[draft[a].vertex] < rank[draft[b].vertex]; });
   auto host = hosts.begin();
   Index remainder = kNoIndex;
   for (const Indices& members : graph.components.members) {

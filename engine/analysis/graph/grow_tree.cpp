@@ -72,17 +72,16 @@ class Grower {
     const bool first_visit = !visited_[arc];
     visited_[arc] = true;
     const bool repeated = !first_visit && component_of(node) == component_of(parent);
-    const bool spent = stock().self == 0 && stock().first_self > 0;  // then circling on is of little use
-    const Index repeats = repeats_[node] = repeated ? repeats_[parent] + (spent ? 4 : 1) : 0;
+    const Index repeats = repeats_[node] = repeated ? repeats_[parent] + 1 : 0;
 
     // By shares alone, time would circle on in a long thin tail, deeper than any real stack.
     const bool crumb = time < grains_[arc] / 16 && repeats > kMostCrumbRepeats;
-    deep_enough_ = graph_.components.members[component_of(node)].size() <= kSmallCycle &&
-                   repeats > 2.5 * flow_.depth[arc];
+    const bool small_cycle = graph_.components.members[component_of(node)].size() <= kSmallCycle;
+    deep_enough_ = small_cycle && repeats > 2.5 * flow_.depth[arc];
+    const Index most_repeats = kMostRepeats / (crumb ? 2 : 1) / (small_cycle ? 4 : 1);
     // A waiting node may yet need a remainder and an entry under it.
     const bool has_room = draft_.size() + 2 * (waiting_.size() + unfinished_) < node_limit_;
-    const bool goes_on = (first_visit && time >= in_stock) ||
-                         (has_room && repeats < (crumb ? kMostRepeats / 2 : kMostRepeats));
+    const bool goes_on = (first_visit && time >= in_stock) || (has_room && repeats < most_repeats);
 
     if (!first_visit && stock().has_once_only) mark_ancestors();
     if (time >= in_stock || crumb) {

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/merge_sort.h"
+
 namespace truestack::graph {
 namespace {
 
 // Kruskal's algorithm: the pipes at each point in a forest of the most yielding, then fullest, pipes.
 std::vector<Indices> span_points(std::vector<Pipe>& pipes, size_t points, Stiffness most) {
-  std::stable_sort(pipes.begin(), pipes.end(), [](const Pipe& a, const Pipe& b) {
+  merge_sort(pipes.begin(), pipes.end(), [](const Pipe& a, const Pipe& b) {
     return a.stiffness != b.stiffness ? a.stiffness < b.stiffness : a.time > b.time;
   });
   Indices leader(points);

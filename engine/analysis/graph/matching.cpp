@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
+
+#include "base/merge_sort.h"
 
 namespace truestack::graph {
 namespace {
@@ -30,8 +33,8 @@ class Matcher {
         tick_(tick),
         work_(work) {
     const auto by_time = [](const Term& a, const Term& b) { return a.time < b.time; };
-    std::stable_sort(rows_.begin(), rows_.end(), by_time);
-    std::stable_sort(columns_.begin(), columns_.end(), by_time);
+    merge_sort(rows_.begin(), rows_.end(), by_time);
+    merge_sort(columns_.begin(), columns_.end(), by_time);
   }
 
   std::vector<Match> run() {
@@ -150,7 +153,7 @@ class Matcher {
       for (const Match& match : matches) {
         for (const Term& term : match.*side) arcs.push_back(term.arc);
       }
-      std::sort(arcs.begin(), arcs.end());
+      merge_sort(arcs.begin(), arcs.end(), std::less<>());
       return arcs;
     };
     const auto uses = [](const Indices& arcs, const Term& term) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/graph/matching.h"
+#include "base/merge_sort.h"
 
 namespace truestack::graph {
 namespace {
@@ -77,7 +78,8 @@ class Prover {
     const Index open = new_group();
     for (const Index row : vertex.in) put_row(row, open);
     for (const Index column : vertex.out) put_column(column, open);
-    const Group::Balance balance = proof_.groups[open].balance = balance_of(vertex);
+    proof_.groups[open] = weigh_table(vertex);
+    const Group::Balance balance = proof_.groups[open].balance;
     if (vertex.inconsistent || graph_.mixed_threads) return;
     if (vertex.in.size() == 1 && balance != Group::Balance::kContradictory) {
       for (const Index column : vertex.out) place(column).owner = vertex.in.front();
@@ -126,7 +128,7 @@ class Prover {
     }
   }
 
-  Group::Balance balance_of(const Vertex& vertex) const {
+  Group weigh_table(const Vertex& vertex) const {
     double excess = 0;
     bool rows_measured = true;
     bool columns_measured = true;
@@ -139,9 +141,11 @@ class Prover {
       columns_measured &= arc(column).measured;
     }
     const double slack = rounding_slack(2 * vertex.in.size() + vertex.out.size());
-    if (vertex.inconsistent || (rows_measured && excess < -slack)) return Group::Balance::kContradictory;
-    return rows_measured && columns_measured && excess > slack ? Group::Balance::kTimeMissing
-                                                               : Group::Balance::kSound;
+    if (vertex.inconsistent || (rows_measured && excess < -slack)) {
+      return {Group::Balance::kContradictory, std::abs(excess)};
+    }
+    if (rows_measured && columns_measured && excess > slack) return {Group::Balance::kTimeMissing, excess};
+    return {};
   }
 
   // One call cannot be divided, so it belongs to the only row that has room for it.
@@ -150,8 +154,7 @@ class Prover {
     for (const Index column : vertex.out) {
       if (arc(column).calls == 1 && arc(column).measured) singles.push_back(column);
     }
-    std::stable_sort(singles.begin(), singles.end(),
-                     [&](Index a, Index b) { return arc(a).total > arc(b).total; });
+    merge_sort(singles.begin(), singles.end(), [&](Index a, Index b) { return arc(a).total > arc(b).total; });
     const double slack = clock_.fine ? 0 : rounding_slack(vertex.out.size());
     for (const Index column : singles) {
       if ((work_ -= static_cast<int64_t>(vertex.in.size())) < 0) return;

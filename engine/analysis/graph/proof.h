@@ -16,6 +16,7 @@ struct Group {
     kContradictory  // the columns hold more than the rows
   };
   Balance balance = Balance::kSound;
+  double imbalance = 0;  // by how much, if it is not sound
 };
 
 struct Placement {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/graph/table_fit.h"
+#include "base/merge_sort.h"
 
 namespace truestack::graph {
 namespace {
@@ -26,9 +27,7 @@ std::vector<double> choose_grains(const ArcGraph& graph, const Flow& flow) {
 }
 
 void merge_repeated(std::vector<Route>& routes) {
-  std::sort(routes.begin(), routes.end(), [](const Route& a, const Route& b) {
-    return std::pair(a.arc, a.time) < std::pair(b.arc, b.time);
-  });
+  merge_sort(routes.begin(), routes.end(), [](const Route& a, const Route& b) { return a.arc < b.arc; });
   size_t kept = 0;
   for (const Route route : routes) {
     if (kept > 0 && routes[kept - 1].arc == route.arc) {
@@ -114,8 +113,8 @@ class Router {
       const auto calls = static_cast<double>(graph_.arcs[arc].calls);
       if (left[arc] > 0) result.push_back({arc, left[arc], calls, left[arc] / std::max(1.0, calls)});
     }
-    std::stable_sort(result.begin(), result.end(),
-                     [](const Margin& a, const Margin& b) { return a.per_call > b.per_call; });
+    merge_sort(result.begin(), result.end(),
+               [](const Margin& a, const Margin& b) { return a.per_call > b.per_call; });
     return result;
   }
 

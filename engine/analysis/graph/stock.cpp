@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/merge_sort.h"
+
 namespace truestack::graph {
 
 Stock::Stock(const ArcGraph& graph, const Flow& flow, const Routes& routes, Index row)
@@ -17,7 +19,7 @@ Stock::Stock(const ArcGraph& graph, const Flow& flow, const Routes& routes, Inde
     has_once_only |= outlets.back().once_only;
     if (circles) circling += route.time;
   }
-  std::stable_sort(outlets.begin(), outlets.end(), [](const Outlet& a, const Outlet& b) {
+  merge_sort(outlets.begin(), outlets.end(), [](const Outlet& a, const Outlet& b) {
     return std::pair(a.left / a.grain, a.left) > std::pair(b.left / b.grain, b.left);
   });
   for (Index position = 0; position < end(); ++position) {
