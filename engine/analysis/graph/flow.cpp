@@ -16,7 +16,7 @@ constexpr double kFlowWork = 1.2e6;  // arc visits for each stage of balancing
 double nested_time(const Arc& arc) {
   if (arc.measured || !arc.timed || arc.primitive_calls <= 0 || arc.calls <= arc.primitive_calls) return 0;
   const double ratio = static_cast<double>(arc.calls) / static_cast<double>(arc.primitive_calls);
-  return arc.total * std::min(5, 7 * (std::sqrt(std::sqrt(ratio)) - 1));
+  return arc.total * std::min(5.0, 7 * (std::sqrt(std::sqrt(ratio)) - 1));
 }
 
 class Balancer {
