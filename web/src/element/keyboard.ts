@@ -55,16 +55,13 @@ export class Keyboard implements ReactiveController {
 
   /** When the focused element is removed, as by a change of view, the focus goes on to the view. */
   private recoverFocus(): void {
+    const root = this.host.renderRoot as ShadowRoot;
     const ours = this.hadFocus || (this.shell.fullPage && window === window.top);
-    if (!ours || document.activeElement !== document.body) {
-      const parked = this.host.shadowRoot?.activeElement?.id === 'view';
-      if (parked) this.host.renderRoot.querySelector<HTMLElement>('.surface')?.focus({ preventScroll: true });
-      return;
-    }
-    const { renderRoot } = this.host;
-    (renderRoot.querySelector<HTMLElement>('.surface') ?? renderRoot.querySelector('#view'))?.focus({
-      preventScroll: true,
-    });
+    const lost = ours && document.activeElement === document.body;
+    // A view may take a moment to appear, and until then its container holds the focus.
+    if (!lost && root.activeElement?.id !== 'view') return;
+    const target = root.querySelector<HTMLElement>('.surface') ?? root.querySelector<HTMLElement>('#view');
+    target?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
   }
 
   private onKey(event: KeyboardEvent): void {

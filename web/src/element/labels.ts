@@ -1,7 +1,7 @@
 /** Small pieces of markup that tables, cards and the side panel share. */
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Cost, FunctionRef, Unit } from '../engine/protocol.js';
-import { formatChange, formatPlace, formatShortPlace } from '../render/format.js';
+import { formatChange, formatShortPlace } from '../render/format.js';
 import { functionColor } from '../render/palette.js';
 import { css, percent } from './css.js';
 
@@ -17,7 +17,7 @@ export function tag(text: string): TemplateResult {
 export function functionLabel(label: FunctionRef, estimated = false): TemplateResult {
   return html`${swatch(label, estimated)}<span class="name ${label.kind}">${label.name}</span>
     ${label.kind === 'likelyWait' ? tag('probably waiting') : nothing}
-    <span class="place" data-place=${formatPlace(label)}>${formatShortPlace(label)}</span>`;
+    <span class="place" >${formatShortPlace(label)}</span>`;
 }
 
 /** When comparing, says that a function ran in only one of the two profiles. */
@@ -31,6 +31,11 @@ export function change(before: number, after: number, unit: Unit): TemplateResul
   return html`<span class=${direction}>${formatChange(before, after, unit)}</span>`;
 }
 
-export function bar(part: number, whole: number, estimated = false): TemplateResult {
-  return html`<span class="bar ${estimated ? 'hatched' : ''}" ${css({ '--_share': percent(part / whole) })}></span>`;
+export interface BarLook {
+  estimated?: boolean;
+  waits?: boolean;
+}
+
+export function bar(part: number, whole: number, { estimated, waits }: BarLook): TemplateResult {
+  return html`<span class="bar ${estimated ? 'hatched' : ''} ${waits ? 'waits' : ''}" ${css({ '--_share': percent(part / whole) })}></span>`;
 }

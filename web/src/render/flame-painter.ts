@@ -8,6 +8,7 @@ export const FLAME_ROW_HEIGHT = 21;
 const FONT_SIZE = 12;
 const TEXT_PADDING = 5;
 const NARROWEST_LABEL = 26;
+const LONGEST_NAME = 300;
 /** A smaller change than this, about 10%, gets no arrow. */
 const NOTABLE_CHANGE = 0.05;
 
@@ -58,7 +59,7 @@ function caption({ labels, columns, total, unit }: FlameReply, box: number, styl
   const fate = change === 1 ? ' (new)' : change === -1 ? ' (gone)' : '';
   const fold = columns.flags[box] & BoxFlag.folded ? '⊞ ' : '';
   const line = style.byLine && label.line ? `:${label.line}` : '';
-  return `${arrow}${fold}${label.name.slice(0, 300)}${line}${fate}`;
+  return `${arrow}${fold}${label.name.slice(0, LONGEST_NAME).replaceAll('.<locals>.', '.')}${line}${fate}`;
 }
 
 /** Shortens a text by its average letter, which is far cheaper than measuring each candidate. */

@@ -33,8 +33,8 @@ export function readPalette(element: Element): Palette {
   };
 }
 
-const OWN_HUES = [24, 36, 16, 44, 30];
-const LIBRARY_HUES = [210, 160, 258, 200, 130, 228, 282, 104, 174];
+const OWN_HUES = [24, 33, 16, 38, 28];
+const LIBRARY_HUES = [210, 160, 252, 200, 130, 224, 270, 104, 174];
 const GPU_HUE = 318;
 
 export function isWait({ kind }: FunctionRef): boolean {
@@ -48,11 +48,12 @@ export function isWait({ kind }: FunctionRef): boolean {
 export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): string {
   if (label.kind === 'root' || label.kind === 'remainder' || isWait(label)) return neutralColor(dark);
   const shade = hashText(label.name);
-  const lightness = (dark ? 31 : 73) + (shade % 8);
+  const lightness = (dark ? 31 - 5 * waiting : 74 + 8 * waiting) + (shade % 8) * (1 - waiting / 2);
   if (label.kind !== 'gpu' && !label.package && label.library) return `hsl(215 ${dark ? 16 : 26}% ${lightness + 2}%)`;
   const hues = label.library ? LIBRARY_HUES : OWN_HUES;
   const hue = label.kind === 'gpu' ? GPU_HUE : hues[hashText(label.package || label.name) % hues.length];
-  const saturation = (label.library ? (dark ? 38 : hue < 180 ? 48 : 70) : dark ? 58 : 92) * (1 - 0.75 * waiting);
+  const saturation =
+    (label.library ? (dark ? 38 : hue < 180 ? 48 : hue > 240 ? 56 : 72) : dark ? 64 : 94) * (1 - 0.62 * waiting);
   const fileTurn = label.library ? (hashText(baseName(label.file ?? '')) % 25) - 12 : 0;
   return `hsl(${hue + fileTurn + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
 }
@@ -66,5 +67,5 @@ export function changeColor(change: number, dark: boolean): string {
   const strength = Math.sqrt(Math.abs(change));
   if (strength < 0.1) return neutralColor(dark);
   const lightness = dark ? 24 + 18 * strength : 91 - 24 * strength;
-  return `hsl(${change > 0 ? 4 : 214} ${((dark ? 65 : 95) * strength ** 0.6).toFixed()}% ${lightness.toFixed()}%)`;
+  return `hsl(${change > 0 ? 4 : 214} ${((dark ? 65 : 95) * strength ** 0.35).toFixed()}% ${lightness.toFixed()}%)`;
 }

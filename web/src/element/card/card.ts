@@ -1,19 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { FunctionId, FunctionRef, NodeReply, PathsReply, TreeSpec } from '../../engine/protocol.js';
-import { clamp } from '../../render/canvas.js';
 import { fileOf, formatShare, formatShortPlace, formatWeight, METRIC_NAMES } from '../../render/format.js';
 import type { CardTarget } from '../../state/card-state.js';
 import { isUpward } from '../../state/view-state.js';
 import { functionActions } from '../chrome/function-actions.js';
-import { px } from '../css.js';
 import { icon } from '../icons.js';
 import { defineOnce, Panel, Query } from '../panel.js';
 import { figures, heading } from './figures.js';
+import { placeCard } from './placement.js';
 import { pathList, stackList } from './stacks.js';
 import { copyTraceback } from './traceback.js';
-
-const POINTER_GAP = 16;
-const WINDOW_MARGIN = 8;
 
 /** How much a card holds. A hovering one must fit the window, and a pinned one can scroll. */
 const ROOM = {
@@ -188,7 +184,7 @@ export class Card extends Panel {
     const card = this.child('.card');
     const visible = card.hasAttribute('data-filled');
     if (this.isConnected) card.togglePopover(visible);
-    if (visible) this.place(card);
+    if (visible) placeCard(card, this.store.card.anchor);
     const wantsFocus = visible && this.store.card.pinned;
     if (wantsFocus === this.holdsFocus) return;
     this.holdsFocus = wantsFocus;
@@ -196,19 +192,5 @@ export class Card extends Panel {
     if (wantsFocus) this.focusBefore = activeElement as HTMLElement | null;
     if (wantsFocus) card.focus({ preventScroll: true });
     else if (!activeElement || card.contains(activeElement)) this.focusBefore?.focus({ preventScroll: true });
-  }
-
-  /** Beside the anchor, on whichever side has room. In a narrow window, above or below it instead. */
-  private place(card: HTMLElement): void {
-    const { clientX, clientY } = this.store.card.anchor;
-    const { offsetWidth: width, offsetHeight: height } = card;
-    const farthestLeft = document.documentElement.clientWidth - width - WINDOW_MARGIN;
-    const farthestTop = innerHeight - height - WINDOW_MARGIN;
-    const left = clientX + POINTER_GAP <= farthestLeft ? clientX + POINTER_GAP : clientX - POINTER_GAP - width;
-    const fitsAbove = clientY - POINTER_GAP - height >= WINDOW_MARGIN;
-    const above = left < WINDOW_MARGIN && clientY + POINTER_GAP > farthestTop && fitsAbove;
-    const top = above ? clientY - POINTER_GAP - height : clientY + POINTER_GAP;
-    card.style.left = px(clamp(left, WINDOW_MARGIN, farthestLeft));
-    card.style.top = px(clamp(top, WINDOW_MARGIN, farthestTop));
   }
 }

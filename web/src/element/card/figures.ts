@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Cost, FunctionRef, Totals } from '../../engine/protocol.js';
 import { formatCount, formatEstimate, formatPlace, formatShare, formatWeight, UNKNOWN } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
-import { bar, change, fateTag, swatch, tag } from '../labels.js';
+import { type BarLook, bar, change, fateTag, swatch, tag } from '../labels.js';
 
 type Figures = Cost & { primitiveCalls?: number | null };
 
@@ -33,32 +33,41 @@ function callFigures(store: Store, cost: Figures, { unit }: Totals): TemplateRes
   ${perCall === null ? nothing : figure('Per call', formatEstimate(perCall, unit, cost.estimated))}`;
 }
 
+function weightFigure(name: string, value: number, { total, unit }: Totals, look: BarLook): TemplateResult {
+  const share = html`${bar(value, total, look)}<span class="share">${formatShare(value, total)}</span>`;
+  return figure(name, formatEstimate(value, unit, Boolean(look.estimated) && value > 0), share);
+}
+
+function mainFigure(name: string, part: 'total' | 'self', cost: Cost, totals: Totals): TemplateResult {
+  const [before, after] = [cost[`${part}Before`], cost[part]];
+  if (before === undefined) return weightFigure(name, after, totals, cost);
+  const both = [before, after].map((value) => formatEstimate(value, totals.unit, cost.estimated));
+  return figure(name, change(before, after, totals.unit), both.join(' → '));
+}
+
+function boundsFigure({ estimated, lower, upper }: Cost, { unit }: Totals): unknown {
+  if (!estimated || lower === undefined || upper === undefined) return nothing;
+  return html`<dt>Bounds</dt>
+    <dd class="range">the total is from ${formatWeight(lower, unit)} to ${formatWeight(upper, unit)}</dd>`;
+}
+
+function waitFigures(store: Store, { total, waiting, estimated }: Cost, totals: Totals): unknown {
+  if (!store.showsWaits) return nothing;
+  if (store.summary.waits === 'inferred') {
+    const amount = formatEstimate(waiting, totals.unit, estimated);
+    return waiting > 0 ? figure('Waiting', amount, 'probably: inferred from names') : nothing;
+  }
+  if (waiting === 0) return figure('Waiting', '0', total > 0 ? 'running all the time' : nothing);
+  return [
+    weightFigure('Running', Math.max(0, total - waiting), totals, { estimated }),
+    weightFigure('Waiting', waiting, totals, { estimated, waits: true }),
+  ];
+}
+
 /** Total against self, running against waiting, before against after, and calls. */
 export function figures(store: Store, cost: Figures, totals: Totals, { withSelf = true } = {}): TemplateResult {
-  const { unit } = totals;
-  const weight = (name: string, value: number, whole = totals.total) =>
-    figure(
-      name,
-      formatEstimate(value, unit, cost.estimated && value > 0),
-      html`${bar(value, whole, cost.estimated)}<span class="share">${formatShare(value, whole)}</span>`,
-    );
-  const compared = (name: string, before: number, after: number) =>
-    figure(name, change(before, after, unit), `${formatWeight(before, unit)} → ${formatWeight(after, unit)}`);
-  const { total, self, waiting, lower, upper, totalBefore, selfBefore = 0 } = cost;
-  const inferred = store.summary.waits === 'inferred';
   return html`<dl class="figures">
-    ${
-      totalBefore === undefined
-        ? [weight('Total', total), withSelf ? weight('Self', self) : nothing]
-        : [compared('Total', totalBefore, total), withSelf ? compared('Self', selfBefore, self) : nothing]
-    }
-    ${
-      cost.estimated && lower !== undefined && upper !== undefined
-        ? html`<dt>Bounds</dt><dd class="range">the total is from ${formatWeight(lower, unit)} to ${formatWeight(upper, unit)}</dd>`
-        : nothing
-    }
-    ${store.showsWaits && !inferred ? [weight('Running', Math.max(0, total - waiting)), weight('Waiting', waiting)] : nothing}
-    ${store.showsWaits && inferred && waiting > 0 ? figure('Waiting', formatWeight(waiting, unit), 'inferred from names') : nothing}
-    ${callFigures(store, cost, totals)}
+    ${mainFigure('Total', 'total', cost, totals)} ${withSelf ? mainFigure('Self', 'self', cost, totals) : nothing}
+    ${boundsFigure(cost, totals)} ${waitFigures(store, cost, totals)} ${callFigures(store, cost, totals)}
   </dl>`;
 }

@@ -71,7 +71,7 @@ export function pathList(store: Store, reply: PathsReply, { room, brief, current
     return html`<li>
       <button class="path" title="Show this path in the flame graph" @click=${() => store.showNode(store.tree('calls'), path.node)}>
         <span class="path-weight">
-          <b>${formatShare(path.weight, targetTotal)}</b>${bar(path.weight, targetTotal, path.estimated)}
+          <b>${formatShare(path.weight, targetTotal)}</b>${bar(path.weight, targetTotal, path)}
           <span>${formatEstimate(path.weight, unit, path.estimated)}</span>
           ${bounds ? html`<span class="bounds">(${formatWeight(path.lower ?? 0, unit)} to ${formatWeight(path.upper ?? 0, unit)})</span>` : nothing}
           ${path.node === current ? tag('this one') : nothing}

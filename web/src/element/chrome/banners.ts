@@ -2,30 +2,18 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import type { Summary } from '../../engine/protocol.js';
 import { COMMANDS, isAvailable } from '../commands.js';
-import { type ActiveFilter, activeFilters } from '../filters.js';
 import { icon } from '../icons.js';
-import { defineOnce, Query } from '../panel.js';
+import { defineOnce } from '../panel.js';
 import { ControlPanel } from './controls.js';
 
 export function fileNames({ files }: Pick<Summary, 'files'>): string {
   return files.length > 2 ? `${files[0].name} and ${files.length - 1} more` : files.map(({ name }) => name).join(' + ');
 }
 
-/** The strips above the view: the file's warnings, what is merged or compared, and the active filters. */
+/** The strips above the view: the file's warnings, and what is merged or compared. */
 @defineOnce('truestack-banners')
 export class Banners extends ControlPanel {
   @state() private warningsDismissed = false;
-
-  private readonly names = new Query(
-    this,
-    () => activeFilters(this.store).flatMap(({ subject }) => subject ?? []),
-    async (ids) => {
-      const replies = await Promise.all(
-        ids.map((id) => this.store.engine.ask('function', { scope: {}, function: id })),
-      );
-      return new Map(replies.map((reply) => [reply.function.function, reply.function.name]));
-    },
-  );
 
   private renderWarnings(): TemplateResult {
     const dismiss = () => {
@@ -53,20 +41,11 @@ export class Banners extends ControlPanel {
     </div>`;
   }
 
-  private renderChip({ label, subject, removal }: ActiveFilter): TemplateResult {
-    const text = subject === undefined ? label : `${label} ${this.names.answer?.get(subject) ?? '…'}`;
-    return html`<button class="chip" aria-label="Remove filter: ${text}" @click=${() => this.store.update(removal)}>
-      <span>${text}</span>${icon('close')}
-    </button>`;
-  }
-
   protected override render(): TemplateResult {
     const { store, shell } = this;
     const { warnings, baseline } = store.summary;
-    const chips = activeFilters(store).map((filter) => this.renderChip(filter));
     return html`${warnings.length > 0 && !this.warningsDismissed ? this.renderWarnings() : nothing}
     ${baseline ? this.renderComparison(baseline) : nothing}
-    ${isAvailable(COMMANDS.compareMerged, store, shell) ? this.renderMerge() : nothing}
-    ${chips.length > 0 ? html`<div class="banner chips" role="group" aria-label="Active filters">${chips}</div>` : nothing}`;
+    ${isAvailable(COMMANDS.compareMerged, store, shell) ? this.renderMerge() : nothing}`;
   }
 }

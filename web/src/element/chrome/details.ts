@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { ReplyOf } from '../../engine/messages.js';
 import type { FunctionRef } from '../../engine/protocol.js';
 import { fileOf, formatEstimate, plural } from '../../render/format.js';
+import { isWait } from '../../render/palette.js';
 import { figures, heading } from '../card/figures.js';
 import { pathList } from '../card/stacks.js';
 import { icon } from '../icons.js';
@@ -81,7 +82,11 @@ export class Details extends Panel {
       .filter(({ self, selfBefore = 0 }) => self !== selfBefore)
       .map((row) =>
         row.selfBefore === undefined
-          ? this.renderEntry(row, formatEstimate(row.self, unit, row.estimated), bar(row.self, total))
+          ? this.renderEntry(
+              row,
+              formatEstimate(row.self, unit, row.estimated),
+              bar(row.self, total, { waits: isWait(row) }),
+            )
           : this.renderEntry(row, change(row.selfBefore, row.self, unit), nothing),
       );
     const formats = [...new Set(summary.files.map(({ format }) => format))].join(', ');
@@ -96,7 +101,7 @@ export class Details extends Panel {
     const entries = callers.slice(0, CALLER_COUNT).map((caller) => {
       const calls = caller.calls === null ? '' : `${plural(caller.calls, 'call')} · `;
       const weight = calls + formatEstimate(caller.total, unit, caller.estimated);
-      return this.renderEntry(caller, weight, bar(caller.total, callee.total, caller.estimated));
+      return this.renderEntry(caller, weight, bar(caller.total, callee.total, caller));
     });
     return html`<h3>Callers<span>${callerCount > entries.length ? `${entries.length} of ${callerCount}` : ''}</span></h3>
       <ol class="entries">${entries}</ol>`;

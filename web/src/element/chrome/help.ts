@@ -18,7 +18,7 @@ const VIEW_KEYS: Record<string, Entry[]> = {
   Tables: [
     [['↑', '↓', 'PgUp', 'PgDn'], 'Move the selection'],
     [['←', '→'], 'Close or open a row'],
-    [['*'], 'Open the heaviest path'],
+    [['*'], 'Heaviest path, or next hot line'],
     [['s', 'i'], 'Next sort, invert it'],
     [['Enter'], 'Pin the card'],
   ],

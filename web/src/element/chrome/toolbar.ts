@@ -6,6 +6,7 @@ import { COMMANDS, type Command, isAvailable } from '../commands.js';
 import { icon } from '../icons.js';
 import { defineOnce } from '../panel.js';
 import { ControlPanel, menu } from './controls.js';
+import './chips.js';
 import './search-box.js';
 
 const SWITCHES: Command[] = [COMMANDS.onlyMine, COMMANDS.byLine, COMMANDS.collapseRecursion, COMMANDS.hideEstimates];
@@ -70,6 +71,7 @@ export class Toolbar extends ControlPanel {
       ${store.summary.threads.length > 1 ? this.renderThreads() : nothing}
       <div class="switches">${SWITCHES.map((command) => this.button(command, { class: 'quiet switch' }))}</div>
       ${this.renderSwitchMenu()}
+      <truestack-chips role="group" aria-label="Active filters" .store=${store}></truestack-chips>
       <truestack-search .store=${store} .shell=${shell}></truestack-search>
       ${this.button(COMMANDS.details, { icon: 'panel', text: '', class: 'quiet details-switch' })}`;
   }

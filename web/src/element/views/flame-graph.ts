@@ -3,7 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { BoxFlag, type NodeId, type NodeReply, type TreeSpec } from '../../engine/protocol.js';
 import { clamp } from '../../render/canvas.js';
 import { boxAt, FLAME_ROW_HEIGHT, type FlameFrame, paintFlame, rowTop } from '../../render/flame-painter.js';
-import { formatEstimate } from '../../render/format.js';
+import { fileOf, formatEstimate } from '../../render/format.js';
 import { readPalette } from '../../render/palette.js';
 import { Viewport } from '../../render/viewport.js';
 import type { Anchor, CardTarget } from '../../state/card-state.js';
@@ -184,6 +184,7 @@ export class FlameGraph extends ViewPanel {
     this.store.card.pin(box.target, event);
   }
 
+  /** A double click expands a folded box, moves the graphs of one function on to another, or opens the source. */
   private open(event: MouseEvent): void {
     const box = this.find(event);
     const reply = this.boxes.answer;
@@ -192,7 +193,8 @@ export class FlameGraph extends ViewPanel {
     const { function: id, file } = reply.labels[reply.columns.label[box.index]];
     if (id === null) return;
     if (reply.columns.flags[box.index] & BoxFlag.folded) store.act(() => toggleFold(store, id));
-    else if (file && file !== '~') store.act(() => store.selectFunction(id, { view: 'source' }));
+    else if (this.tree.function !== undefined) store.act(() => store.selectFunction(id, { zoom: null }));
+    else if (fileOf({ file })) store.act(() => store.selectFunction(id, { view: 'source' }));
   }
 
   private step(step: 'parent' | 'child' | 'next' | 'previous'): void {

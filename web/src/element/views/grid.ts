@@ -71,7 +71,7 @@ export abstract class Grid<Row> extends ViewPanel {
     return this.child('.surface');
   }
 
-  protected rowAttributes(_row: Row): { look?: string; level?: number; expanded?: boolean } {
+  protected rowAttributes(_row: Row): { look?: string; level?: number; expanded?: boolean; heat?: number } {
     return {};
   }
 
@@ -103,12 +103,16 @@ export abstract class Grid<Row> extends ViewPanel {
   }
 
   /** A row just out of sight comes in at the edge, and one far away comes to the upper middle. */
-  private reveal(index: number): void {
+  protected reveal(index: number): void {
     const { surface } = this;
     const room = surface.clientHeight - HEAD_HEIGHT;
     const top = index * ROW_HEIGHT;
     const nearest = clamp(surface.scrollTop, top + ROW_HEIGHT - room, top);
     surface.scrollTop = Math.abs(nearest - surface.scrollTop) > 2 * ROW_HEIGHT ? top - room / 3 : nearest;
+  }
+
+  protected scrollToRow(index: number): void {
+    this.surface.scrollTop = index * ROW_HEIGHT;
   }
 
   protected async moveBy(rows: number): Promise<void> {
@@ -146,7 +150,6 @@ export abstract class Grid<Row> extends ViewPanel {
 
   private onScroll(): void {
     this.scrolled = this.surface.scrollTop;
-    this.store.card.leave();
     this.requestUpdate();
   }
 
@@ -159,7 +162,7 @@ export abstract class Grid<Row> extends ViewPanel {
 
   private renderRow(row: Row, index: number, columns: Column<Row>[], totals: Totals): TemplateResult {
     const { card } = this.store;
-    const { look = '', level, expanded } = this.rowAttributes(row);
+    const { look = '', level, expanded, heat = 0 } = this.rowAttributes(row);
     const pin = (event: MouseEvent) => {
       event.preventDefault();
       card.pin(this.cardTarget(row), event);
@@ -172,6 +175,7 @@ export abstract class Grid<Row> extends ViewPanel {
       aria-selected=${index === this.cursor.answer}
       aria-level=${ifDefined(level)}
       aria-expanded=${ifDefined(expanded)}
+      ${css({ '--_heat': String(heat) })}
       @click=${(event: MouseEvent) => this.onClick(row, event)}
       @dblclick=${() => this.open(row)}
       @contextmenu=${pin}
@@ -198,6 +202,7 @@ export abstract class Grid<Row> extends ViewPanel {
         ${css({ '--_row-height': px(ROW_HEIGHT), '--_head-height': px(HEAD_HEIGHT) })}
         @scroll=${this.onScroll}
         @keydown=${this.onKey}
+        @wheel=${{ handleEvent: () => this.store.card.leave(), passive: true }}
       >
         <div role="row" class="row head" aria-rowindex="1">${columns.map((column) => this.renderHeader(column))}</div>
         <div role="rowgroup" ${css(extent)} @pointerleave=${() => this.store.card.leave()}>

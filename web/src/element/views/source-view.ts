@@ -4,6 +4,7 @@ import type { FunctionRow, LineCost, Totals } from '../../engine/protocol.js';
 import { fileOf, formatWeight, METRIC_NAMES } from '../../render/format.js';
 import type { CardTarget } from '../../state/card-state.js';
 import type { Shell } from '../commands.js';
+import { css, percent } from '../css.js';
 import { defineOnce, Query } from '../panel.js';
 import { weightCell } from './cost-columns.js';
 import { type Column, Grid, type Page } from './grid.js';
@@ -11,6 +12,9 @@ import type { Token } from './highlighter.js';
 
 /** Generated files have lines that no screen can show, and that would stall the highlighter. */
 const LONGEST_LINE = 1000;
+/** A line is hot if it costs this share of the file's costliest one. */
+const NOTABLE_HEAT = 0.05;
+const ROWS_ABOVE_FUNCTION = 3;
 
 interface Line {
   number: number;
@@ -21,6 +25,8 @@ interface Line {
 interface Listing extends Totals {
   lines: Line[];
   hasSource: boolean;
+  /** The largest total of any line. */
+  peak: number;
   /** The metrics that the file has per line, besides the one shown. */
   figures: LineCost['figures'][number]['metric'][];
 }
@@ -77,7 +83,8 @@ export class SourceView extends Grid<Line> {
       .map((cost) => ({ number: cost.line, text: null, cost }));
     const figures = new Set(reply.lines.flatMap((cost) => cost.figures.map(({ metric }) => metric)));
     figures.delete(reply.metric);
-    return { ...reply, lines: lines.concat(beyondText), hasSource: text !== null, figures: [...figures] };
+    const peak = reply.lines.reduce((most, { total }) => Math.max(most, total), 0);
+    return { ...reply, peak, lines: lines.concat(beyondText), hasSource: text !== null, figures: [...figures] };
   }
 
   private fetchListing(): Promise<Listing> {
@@ -118,7 +125,38 @@ export class SourceView extends Grid<Line> {
   }
 
   protected override rowAttributes({ cost }: Line) {
-    return { look: cost ? 'costly' : '' };
+    return { look: cost ? 'costly' : '', heat: this.heatOf(cost) };
+  }
+
+  private heatOf(cost: LineCost | undefined): number {
+    return (cost?.total ?? 0) / (this.listing.answer?.peak || 1);
+  }
+
+  private get hotLines(): Line[] {
+    return this.listing.answer?.lines.filter(({ cost }) => this.heatOf(cost) >= NOTABLE_HEAT) ?? [];
+  }
+
+  /** A function starts near the top, so that its body shows. */
+  protected override reveal(index: number): void {
+    if (this.picked?.function === this.subject.function) super.reveal(index);
+    else this.scrollToRow(index - ROWS_ABOVE_FUNCTION);
+  }
+
+  protected override handleKey(key: string): boolean {
+    if (key !== '*') return false;
+    const { hotLines } = this;
+    const next = hotLines.find(({ number }) => number > this.selectedLine) ?? hotLines[0];
+    if (next) this.select(next);
+    return true;
+  }
+
+  /** Shows beside the scrollbar where the hot lines are. */
+  private renderMarks({ lines }: Listing): TemplateResult {
+    const mark = (line: Line) => {
+      const look = { top: percent(line.number / (lines.length + 1)), opacity: String(0.3 + this.heatOf(line.cost)) };
+      return html`<span title="Line ${line.number}" ${css(look)} @click=${() => this.select(line)}></span>`;
+    };
+    return html`<div class="line-marks" aria-hidden="true">${this.hotLines.map(mark)}</div>`;
   }
 
   private renderCode({ number, text }: Line): unknown {
@@ -162,15 +200,16 @@ export class SourceView extends Grid<Line> {
   }
 
   protected override renderAbove(): TemplateResult {
+    const listing = this.listing.answer;
     const offer = html`<div class="banner offer">
       <span>The profile does not hold this source. Drop the file or its folder here.</span>
       <button @click=${() => this.shell.openSources(false)}>Choose files</button>
       <button @click=${() => this.shell.openSources(true)}>Choose a folder</button>
     </div>`;
     const advice = this.store.summary.hasLines
-      ? html`<span class="advice">Hover a line for the paths to it</span>`
+      ? html`<span class="advice">Hover a line for the paths to it · * goes to the next hot line</span>`
       : html`<span>This profile has no cost per line. <code>profcli record</code> measures it.</span>`;
     return html`<div class="breadcrumb"><span class="file-name">${this.file}</span><span class="aside">${advice}</span></div>
-      ${this.listing.answer?.hasSource === false ? offer : nothing}`;
+      ${listing ? (listing.hasSource ? this.renderMarks(listing) : offer) : nothing}`;
   }
 }
