@@ -1,4 +1,4 @@
-import { BoxFlag, type FlameReply } from '../engine/protocol.js';
+import { BoxFlag, type FlameReply, type FunctionRef } from '../engine/protocol.js';
 import { prepareCanvas, type Size, stripes } from './canvas.js';
 import { formatWeight } from './format.js';
 import { changeColor, functionColor, isWait, neutralColor, type Palette } from './palette.js';
@@ -7,7 +7,7 @@ import { changeColor, functionColor, isWait, neutralColor, type Palette } from '
 export const FLAME_ROW_HEIGHT = 21;
 const FONT_SIZE = 12;
 const TEXT_PADDING = 5;
-const NARROWEST_LABEL = 26;
+const NARROWEST_LABEL = 32;
 const LONGEST_NAME = 300;
 /** A smaller change than this, about 10%, gets no arrow. */
 const NOTABLE_CHANGE = 0.05;
@@ -51,7 +51,12 @@ export function boxAt({ columns }: FlameReply, frame: FlameFrame, left: number, 
   return box >= 0 && columns.depth[box] === depth && x < columns.x[box] + columns.width[box] ? box : -1;
 }
 
-function caption({ labels, columns, total, unit }: FlameReply, box: number, style: FlameStyle): string {
+/** What is left of a name in a narrow box: a method without its class, or a wait's reason. */
+function shortName({ name, kind }: FunctionRef): string {
+  return kind === 'wait' ? name.replace(/^\[waiting: (.*)\]$/, '[$1]') : name.replace(/^[\w.<>]+\.(?=[a-z_]\w*$)/, '.');
+}
+
+function caption({ labels, columns, total, unit }: FlameReply, box: number, style: FlameStyle, short: boolean): string {
   const label = labels[columns.label[box]];
   if (label.kind === 'root') return `all, ${formatWeight(total, unit)}`;
   const change = columns.change[box];
@@ -59,15 +64,19 @@ function caption({ labels, columns, total, unit }: FlameReply, box: number, styl
   const fate = change === 1 ? ' (new)' : change === -1 ? ' (gone)' : '';
   const fold = columns.flags[box] & BoxFlag.folded ? '⊞ ' : '';
   const line = style.byLine && label.line ? `:${label.line}` : '';
-  return `${arrow}${fold}${label.name.slice(0, LONGEST_NAME).replaceAll('.<locals>.', '.')}${line}${fate}`;
+  const name = short && label.name.length <= LONGEST_NAME ? shortName(label) : label.name.slice(0, LONGEST_NAME);
+  return `${arrow}${fold}${name.replaceAll('.<locals>.', '.')}${line}${fate}`;
 }
 
-/** Shortens a text by its average letter, which is far cheaper than measuring each candidate. */
-function fitText(context: CanvasRenderingContext2D, text: string, room: number): string {
+/** Cuts a text by its average letter, which is far cheaper than measuring each candidate. */
+function fitText(context: CanvasRenderingContext2D, textOf: (short: boolean) => string, room: number): string {
+  const full = textOf(false);
+  if (context.measureText(full).width <= room) return full;
+  const text = textOf(true);
   const { width } = context.measureText(text);
   if (width <= room) return text;
   const length = Math.floor((text.length * room) / width - 1.5);
-  return length < 2 ? '' : `${text.slice(0, length)}…`;
+  return length < 3 ? '' : `${text.slice(0, length)}…`;
 }
 
 export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: FlameFrame, style: FlameStyle): void {
@@ -121,7 +130,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
       font = wanted;
       const room = width - 2 * TEXT_PADDING * ratio;
       context.fillStyle = faded || label.kind === 'wait' ? palette.muted : palette.text;
-      const text = fitText(context, caption(reply, box, style), room);
+      const text = fitText(context, (short) => caption(reply, box, style, short), room);
       context.fillText(text, left + TEXT_PADDING * ratio, top + height / 2 + ratio / 2, room);
     }
     if (matched || (label.function !== null && label.function === style.selectedFunction)) {

@@ -79,8 +79,9 @@ export function formatPlace(place: Pick<FunctionRef, 'file' | 'line'>): string {
   return file ? `${file}${place.line ? `:${place.line}` : ''}` : '';
 }
 
-/** The file's name and line. A package's `__init__.py` keeps its folder, since there are many. */
-export function formatShortPlace(place: Pick<FunctionRef, 'file' | 'line'>): string {
-  const full = formatPlace(place);
-  return full.match(/[^/\\]+[/\\]__(init|main)__\.py(:\d+)?$/)?.[0] ?? baseName(full);
+/** The file's name and line, with its folder if it is inside a package: a bare `util.py` could be anyone's. */
+export function formatShortPlace(place: Pick<FunctionRef, 'file' | 'line'> & Partial<FunctionRef>): string {
+  const parts = formatPlace(place).split(/[/\\]/);
+  const inPackage = place.library && parts.slice(0, -1).includes(place.package ?? '');
+  return parts.slice(inPackage || parts.at(-1)?.startsWith('__') ? -2 : -1).join('/');
 }

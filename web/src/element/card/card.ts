@@ -93,7 +93,7 @@ export class Card extends Panel {
     const current = tree.kind === 'calls' ? node.id : undefined;
     const otherPaths = paths && (paths.count > 1 || tree.kind !== 'calls');
     return html`${heading(node)} ${figures(this.store, node, reply, { withSelf: !upward })}
-      ${node.folded ? html`<p class="note">Library frames are folded into this one. Double-click to expand them.</p>` : nothing}
+      ${node.folded ? html`<p class="note">Library frames are folded in here. Double-click to expand.</p>` : nothing}
       ${
         node.estimated
           ? html`<p class="note estimate">

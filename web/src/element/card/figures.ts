@@ -1,8 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { join } from 'lit/directives/join.js';
 import type { Cost, FunctionRef, Totals } from '../../engine/protocol.js';
 import { formatCount, formatEstimate, formatPlace, formatShare, formatWeight, UNKNOWN } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
 import { type BarLook, bar, change, fateTag, swatch, tag } from '../labels.js';
+
+const LONGEST_HEADING = 1000;
 
 type Figures = Cost & { primitiveCalls?: number | null };
 
@@ -12,12 +15,17 @@ export function costPerCall({ total, calls, primitiveCalls }: Figures): number |
   return count ? total / count : null;
 }
 
+/** Lets a long name or path wrap after its dots and slashes. */
+function breakable(text: string): unknown {
+  return join(text.slice(0, LONGEST_HEADING).split(/(?<=[./\\])/), html`<wbr />`);
+}
+
 export function heading(label: FunctionRef & Cost): TemplateResult {
   return html`<h2 class="title">
-      ${swatch(label, label.estimated)}<span class="name">${label.kind === 'root' ? 'Everything shown' : label.name}</span>
+      ${swatch(label, label.estimated)}<span class="name">${label.kind === 'root' ? 'Everything shown' : breakable(label.name)}</span>
       ${label.estimated ? tag('estimate') : nothing} ${fateTag(label)}
     </h2>
-    <div class="place full">${formatPlace(label)}</div>`;
+    <div class="place full">${breakable(formatPlace(label))}</div>`;
 }
 
 function figure(name: string, value: unknown, remark: unknown = nothing): TemplateResult {

@@ -1,7 +1,8 @@
 /** Draws one call stack, and the list of the heaviest paths to something. */
 import { html, nothing, type TemplateResult } from 'lit';
 import type { PathsReply, StackFrame } from '../../engine/protocol.js';
-import { formatEstimate, formatShare, formatWeight, plural } from '../../render/format.js';
+import { join } from 'lit/directives/join.js';
+import { fileOf, formatEstimate, formatShare, formatWeight, plural } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
 import { icon } from '../icons.js';
 import { bar, functionLabel, tag } from '../labels.js';
@@ -25,12 +26,15 @@ function shorten(frames: Frame[], omitted: number, room: number, kept: number[] 
   return steps;
 }
 
-/** Where a path leaves the one most like it. That frame tells the two apart, so it is never left out. */
-function fork(path: Path, paths: Path[]): number[] {
-  const shared = (other: Path) =>
-    path.frames.findIndex((frame, index) => frame.function !== other.frames[index]?.function);
-  const index = Math.max(-1, ...paths.filter((other) => other !== path).map(shared));
-  return index < 0 ? [] : [index];
+/**
+ * The frames that are never left out of a path: where it parts from the heavier path most like it (the heaviest
+ * parts from the next), and the last of the program's own, which is where a reader can change something.
+ */
+function landmarks({ frames }: Path, rivals: Path[]): number[] {
+  const shared = (rival: Path) => frames.findIndex((frame, index) => frame.function !== rival.frames[index]?.function);
+  const fork = Math.max(-1, ...rivals.map(shared));
+  const lastOwn = frames.findLastIndex((frame) => frame.kind === 'code' && !frame.library && fileOf(frame));
+  return [...new Set([fork, lastOwn])].filter((index) => index >= 0);
 }
 
 function stepRow(step: Step, withSource: boolean): TemplateResult {
@@ -42,9 +46,9 @@ function stepRow(step: Step, withSource: boolean): TemplateResult {
     ${source ? html`<code class="step-source">${source}</code>` : nothing}`;
 }
 
-function stepChain(steps: Step[]): TemplateResult {
-  const names = steps.map((step) => (typeof step === 'number' ? '…' : step.name));
-  return html`<span class="chain">${names.join(' › ')}</span>`;
+function stepChain(steps: Step[], stressed: Frame | undefined): TemplateResult {
+  const name = (step: Step) => (typeof step === 'number' ? '…' : step === stressed ? html`<b>${step.name}</b>` : step.name);
+  return html`<span class="chain">${join(steps.map(name), ' › ')}</span>`;
 }
 
 /** `sourceRows` is how many of the innermost frames also show their line of source. */
@@ -64,9 +68,10 @@ export interface PathListOptions {
 
 export function pathList(store: Store, reply: PathsReply, { room, brief, current }: PathListOptions): TemplateResult {
   const { stacks, unit, targetTotal, uncovered, count } = reply;
-  const item = (path: Path) => {
+  const item = (path: Path, rank: number) => {
     const frames = brief && path.frames.length > 1 ? path.frames.slice(0, -1) : path.frames;
-    const steps = shorten(frames, path.omitted, room, fork(path, stacks));
+    const kept = landmarks(path, rank === 0 ? stacks.slice(1, 2) : stacks.slice(0, rank));
+    const steps = shorten(frames, path.omitted, room, kept);
     const bounds = path.estimated && path.lower !== undefined && path.upper !== undefined;
     return html`<li>
       <button class="path" title="Show this path in the flame graph" @click=${() => store.showNode(store.tree('calls'), path.node)}>
@@ -76,7 +81,7 @@ export function pathList(store: Store, reply: PathsReply, { room, brief, current
           ${bounds ? html`<span class="bounds">(${formatWeight(path.lower ?? 0, unit)} to ${formatWeight(path.upper ?? 0, unit)})</span>` : nothing}
           ${path.node === current ? tag('this one') : nothing}
         </span>
-        ${brief ? stepChain(steps) : steps.map((step) => stepRow(step, false))}
+        ${brief ? stepChain(steps, path.frames[kept[0]]) : steps.map((step) => stepRow(step, false))}
       </button>
       <button class="quiet copy" aria-label="Copy this path as a traceback" @click=${() => copyTraceback(store, path)}>
         ${icon('copy')}

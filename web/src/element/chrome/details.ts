@@ -70,8 +70,7 @@ export class Details extends Panel {
         @focus=${(event: Event) => (event.target as Element).matches(':focus-visible') && store.card.hover(target, anchor(event))}
         @blur=${() => store.card.leave()}
       >
-        <span class="step">${functionLabel(label)}</span>
-        <span class="entry-weight">${share}<span>${weight}</span></span>
+        ${functionLabel(label)}<span class="entry-weight">${weight}</span>${share}
       </button>
     </li>`;
   }

@@ -22,9 +22,12 @@ export class StatusBar extends Panel {
     if (!answer) return nothing;
     const { summary, metric, showsWaits } = this.store;
     const { total, totalBefore, unit, waiting, exactShare } = answer;
+    const threads = this.store.state.threads.length || summary.threads.length;
+    // Otherwise a total that is longer than the run looks like a mistake.
+    const summed = threads > 1 && unit === 'seconds' ? `, summed over ${threads} threads` : '';
     const waits = summary.waits === 'measured' ? 'waiting' : 'probably waiting (inferred)';
     return html`<span class="total">
-        <b>${formatWeight(total, unit)}</b> <span class="meaning">${metric.meaning}</span>
+        <b>${formatWeight(total, unit)}</b> <span class="meaning">· ${metric.meaning}${summed}</span>
         ${totalBefore === undefined ? nothing : html`(${change(totalBefore, total, unit)})`}
       </span>
       ${showsWaits && waiting > 0 ? html`<span class="waits">${formatShare(waiting, total)} ${waits}</span>` : nothing}
