@@ -26,7 +26,7 @@ test('without source the lines are still listed, and a dropped file fills them i
   await expect(viewer.card.locator('.path')).toHaveText([/66\.7%.*nightly.*run\.py:9/s, /33\.3%.*hourly.*run\.py:5/s]);
   await viewer.drop(file('sums.py', source));
   await expect(viewer.rows.locator('code')).toHaveText(source.trimEnd().split('\n'));
-  await expect(await viewer.cell(viewer.rows.last(), 'Self')).toContainText('9 samples');
+  await expect(await viewer.cell(viewer.rows.last(), 'Self')).toHaveText(/9\s+90\.0%/);
 });
 
 test('a folder gives its source, picked or dropped', async ({ viewer, page }, testInfo) => {
@@ -81,4 +81,28 @@ test('gpu: a kernel stands under the stack that launched it', async ({ viewer })
   await viewer.hoverBox('sgemm', 0.5, 3);
   await expect(viewer.card.locator('.stack .name')).toHaveText(['aten::mm', 'cudaLaunchKernel', 'sgemm']);
   await expect(viewer.figure('Self')).toHaveText('3.00 ms');
+});
+
+test('a long file opens at the hot line, and * visits the others', async ({ viewer }) => {
+  await viewer.open(file('long.folded', 'slow (/srv/long.py:900) 8\nother (/srv/long.py:1500) 2\n'));
+  await viewer.show('Source');
+  const docstring = `"""\n${'def not_code():\n\n'.repeat(600)}"""\n`;
+  await viewer.drop(file('long.py', docstring + 'return None\n'.repeat(400)));
+  await expect(viewer.selectedRow.locator('.hljs-string')).toHaveText('def not_code():');
+  await expect(viewer.selectedRow.locator('.line-number')).toHaveText('900');
+  await expect(viewer.selectedRow).toBeInViewport();
+  await viewer.element.getByRole('grid').press('*');
+  await expect(viewer.selectedRow.locator('.line-number')).toHaveText('1500');
+  await expect(viewer.selectedRow.locator('.hljs-keyword')).toHaveText('return');
+  await expect(viewer.selectedRow).toBeInViewport();
+});
+
+test('a figure that a file has only per line says so, beside the CPU stacks', async ({ viewer }) => {
+  await viewer.open(fixture('writers/scalene-1.5.json'));
+  await viewer.show('Source');
+  await expect(viewer.element.getByRole('columnheader', { name: 'Memory (line)' })).toBeVisible();
+  await viewer.button('Memory').click();
+  await expect(viewer.status).toContainText('per line only');
+  await viewer.rows.filter({ hasText: /MiB\s+[\d.]+%/ }).first().hover();
+  await expect(viewer.card.locator('.note')).toContainText(/Memory: [\d.]+ MiB.*the line's CPU stacks/s);
 });

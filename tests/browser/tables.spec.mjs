@@ -86,3 +86,10 @@ test('calls that were not counted are a dash, with the reason', async ({ viewer 
   await expect(cell).toHaveText('—');
   await expect(cell.locator('span')).toHaveAttribute('title', /sampl/i);
 });
+
+test('a row 100,000 calls deep is in sight, with its name', async ({ viewer }) => {
+  await viewer.open(fixture('awkward/very-deep.folded.gz'));
+  await viewer.details.getByRole('button', { name: 'leaf' }).click();
+  await viewer.show('Call tree');
+  await expect(viewer.selectedRow.getByText('leaf')).toBeInViewport({ ratio: 1 });
+});

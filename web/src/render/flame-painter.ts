@@ -91,6 +91,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const busyColors: string[] = [];
   let font = '';
   context.textBaseline = 'middle';
+  context.textRendering = 'optimizeSpeed';
 
   const colorOf = (box: number): string => {
     if (style.comparing) return changeColor(columns.change[box], palette.dark);

@@ -1,7 +1,7 @@
 import type { TimelineReply, Unit } from '../engine/protocol.js';
 import { prepareCanvas, type Size, stripes } from './canvas.js';
 import { scaleFor } from './format.js';
-import type { Palette } from './palette.js';
+import { functionColor, type Palette } from './palette.js';
 
 /** Where the tracks of a reply lie on a canvas, in CSS pixels. */
 export interface TrackFrame extends Size {
@@ -15,7 +15,10 @@ export interface TrackFrame extends Size {
 
 const TRACK_PADDING = 3;
 
-/** Stacks the states of each bucket. Running is solid and waiting is striped, so colour is not the only sign. */
+/**
+ * Stacks the states of each bucket. Running is solid and waiting is striped, so colour is not the only sign.
+ * Where the file does not know a thread's state, the colour is that of the function it was in.
+ */
 export function paintTracks(
   canvas: HTMLCanvasElement,
   reply: TimelineReply,
@@ -24,33 +27,40 @@ export function paintTracks(
 ): void {
   const context = prepareCanvas(canvas, frame);
   const ratio = devicePixelRatio;
-  const { running, unknown, waiting } = reply.columns;
+  const { running, unknown, waiting, label } = reply.columns;
   const tracks = running.length / frame.buckets;
   const room = (frame.trackHeight - 2 * TRACK_PADDING) * ratio;
   const edge = (bucket: number) =>
     Math.round((frame.left + ((frame.right - frame.left) * bucket) / frame.buckets) * ratio);
-  const layers = [running, unknown, waiting].map((shares) => ({ shares, path: new Path2D() }));
+  const labelColors = reply.labels.map((leaf) => functionColor(leaf, palette.dark));
+  const waits = new Path2D();
 
   for (let track = 0; track < tracks; track++) {
     const floor = Math.round((frame.top + (track + 1) * frame.trackHeight - TRACK_PADDING) * ratio);
     for (let bucket = 0; bucket < frame.buckets; bucket++) {
+      const cell = track * frame.buckets + bucket;
       const left = edge(bucket);
-      let filled = 0;
-      for (const { shares, path } of layers) {
-        const bottom = Math.round(filled * room);
-        filled = Math.min(1, filled + shares[track * frame.buckets + bucket]);
-        const height = Math.round(filled * room) - bottom;
-        if (height > 0) path.rect(left, floor - bottom - height, edge(bucket + 1) - left, height);
+      const width = edge(bucket + 1) - left;
+      const level = (share: number) => floor - Math.round(Math.min(1, share) * room);
+      const runningTop = level(running[cell]);
+      const unknownTop = level(running[cell] + unknown[cell]);
+      const waitingTop = level(running[cell] + unknown[cell] + waiting[cell]);
+      if (runningTop < floor) {
+        context.fillStyle = palette.running;
+        context.fillRect(left, runningTop, width, floor - runningTop);
       }
+      if (unknownTop < runningTop) {
+        context.fillStyle = (reply.threads.length > 0 && labelColors[label[cell]]) || palette.unknown;
+        context.fillRect(left, unknownTop, width, runningTop - unknownTop);
+      }
+      if (waitingTop < unknownTop) waits.rect(left, waitingTop, width, unknownTop - waitingTop);
     }
   }
-  [palette.running, palette.unknown, palette.waiting].forEach((color, layer) => {
-    context.fillStyle = color;
-    context.fill(layers[layer].path);
-  });
+  context.fillStyle = palette.waiting;
+  context.fill(waits);
   context.globalAlpha = 0.55;
   context.fillStyle = stripes(context, palette.background);
-  context.fill(layers[2].path);
+  context.fill(waits);
   context.globalAlpha = 1;
 }
 

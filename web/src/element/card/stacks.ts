@@ -1,7 +1,7 @@
 /** Draws one call stack, and the list of the heaviest paths to something. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { PathsReply, StackFrame } from '../../engine/protocol.js';
 import { join } from 'lit/directives/join.js';
+import type { PathsReply, StackFrame } from '../../engine/protocol.js';
 import { fileOf, formatEstimate, formatShare, formatWeight, plural } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
 import { icon } from '../icons.js';
@@ -31,7 +31,10 @@ function shorten(frames: Frame[], omitted: number, room: number, kept: number[] 
  * parts from the next), and the last of the program's own, which is where a reader can change something.
  */
 function landmarks({ frames }: Path, rivals: Path[]): number[] {
-  const shared = (rival: Path) => frames.findIndex((frame, index) => frame.function !== rival.frames[index]?.function);
+  const shared = (rival: Path) => {
+    const firstOther = (key: 'function' | 'line') => frames.findIndex((frame, index) => frame[key] !== rival.frames[index]?.[key]);
+    return firstOther('function') < 0 ? firstOther('line') : firstOther('function');
+  };
   const fork = Math.max(-1, ...rivals.map(shared));
   const lastOwn = frames.findLastIndex((frame) => frame.kind === 'code' && !frame.library && fileOf(frame));
   return [...new Set([fork, lastOwn])].filter((index) => index >= 0);
@@ -47,7 +50,8 @@ function stepRow(step: Step, withSource: boolean): TemplateResult {
 }
 
 function stepChain(steps: Step[], stressed: Frame | undefined): TemplateResult {
-  const name = (step: Step) => (typeof step === 'number' ? '…' : step === stressed ? html`<b>${step.name}</b>` : step.name);
+  const name = (step: Step) =>
+    typeof step === 'number' ? '…' : step === stressed ? html`<b>${step.name}</b>` : step.name;
   return html`<span class="chain">${join(steps.map(name), ' › ')}</span>`;
 }
 

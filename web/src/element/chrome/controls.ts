@@ -39,10 +39,12 @@ function placeMenu({ currentTarget, newState }: ToggleEvent): void {
   const menu = currentTarget as HTMLElement;
   const opener = menu.previousElementSibling as HTMLElement;
   // The opener may be hidden for lack of room, and its key still works.
-  const { left, bottom } = (opener.offsetParent ? opener : (menu.closest('.frame') ?? opener)).getBoundingClientRect();
+  const frame = (menu.closest('.frame') as HTMLElement).getBoundingClientRect();
+  const { left, bottom } = opener.offsetParent ? opener.getBoundingClientRect() : { left: frame.left, bottom: frame.top };
+  const rightEdge = Math.min(frame.right, document.documentElement.clientWidth);
   const top = clamp(bottom + 4, 8, innerHeight - 260);
   menu.style.width = px(MENU_WIDTH);
-  menu.style.left = px(clamp(left, 8, document.documentElement.clientWidth - MENU_WIDTH - 8));
+  menu.style.left = px(clamp(left, 8, rightEdge - MENU_WIDTH - 8));
   menu.style.top = px(top);
   menu.style.maxHeight = px(innerHeight - top - 8);
 }

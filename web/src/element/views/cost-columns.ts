@@ -1,6 +1,6 @@
 import { html } from 'lit';
-import type { Cost, FunctionSort, Totals } from '../../engine/protocol.js';
-import { formatCount, formatEstimate, formatShare, formatWeight, UNKNOWN } from '../../render/format.js';
+import type { Cost, FunctionSort, Totals, Unit } from '../../engine/protocol.js';
+import { formatCount, formatEstimate, formatShare, UNKNOWN } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
 import { css } from '../css.js';
 import { change } from '../labels.js';
@@ -8,10 +8,15 @@ import type { Column } from './grid.js';
 
 export type CostColumn<Row> = Column<Row> & { sortsBy?: FunctionSort };
 
+/** A column of counts would only be crowded by the word "samples" in every row. */
+function cellWeight(value: number, unit: Unit, estimated = false): string {
+  return formatEstimate(value, unit, estimated && value > 0).replace(/ samples?$/, '');
+}
+
 /** A weight and its share of the total, over a bar. */
 export function weightCell(value: number, { total, unit }: Totals, estimated = false): unknown {
   return html`<span class="fill ${estimated ? 'hatched' : ''}" ${css({ '--_fraction': String(Math.min(1, value / total || 0)) })}></span>
-    <span class=${value === 0 ? 'zero' : ''}>${formatEstimate(value, unit, estimated && value > 0)}</span>
+    <span class=${value === 0 ? 'zero' : ''}>${cellWeight(value, unit, estimated)}</span>
     <span class="share">${value === 0 ? '' : formatShare(value, total)}</span>`;
 }
 
@@ -26,13 +31,13 @@ function comparisonColumns(title: string, part: 'self' | 'total'): CostColumn<Co
     {
       title: `${title} before`,
       look: 'number extra',
-      cell: (row, { unit }) => formatEstimate(before(row), unit, row.estimated),
+      cell: (row, { unit }) => cellWeight(before(row), unit, row.estimated),
     },
     {
       title: `${title} after`,
       look: 'number optional',
       sortsBy: part,
-      cell: (row, { unit }) => formatEstimate(row[part], unit, row.estimated),
+      cell: (row, { unit }) => cellWeight(row[part], unit, row.estimated),
     },
     {
       title: `${title} change`,
@@ -51,7 +56,7 @@ export function costColumns(store: Store): CostColumn<Cost>[] {
     title: 'Running',
     look: 'number extra',
     hint: 'The part of the total not spent waiting',
-    cell: ({ total, waiting }, { unit }) => formatWeight(Math.max(0, total - waiting), unit),
+    cell: ({ total, waiting, estimated }, { unit }) => cellWeight(Math.max(0, total - waiting), unit, estimated),
   };
   const waiting: CostColumn<Cost> = {
     title: measured ? 'Waiting' : 'Waiting (inferred)',
@@ -60,7 +65,7 @@ export function costColumns(store: Store): CostColumn<Cost>[] {
       ? 'The part of the total spent waiting'
       : 'Spent in functions that are known to block. It was not measured.',
     sortsBy: 'waiting',
-    cell: (row, { unit }) => html`<span class=${row.waiting ? '' : 'zero'}>${formatWeight(row.waiting, unit)}</span>`,
+    cell: (row, { unit }) => html`<span class=${row.waiting ? '' : 'zero'}>${cellWeight(row.waiting, unit, row.estimated)}</span>`,
   };
   return [
     {

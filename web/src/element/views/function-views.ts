@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { FunctionRow } from '../../engine/protocol.js';
+import type { FunctionId, FunctionRow } from '../../engine/protocol.js';
 import { fileOf } from '../../render/format.js';
 import type { Shell } from '../commands.js';
 import { defineOnce, Panel, Query } from '../panel.js';
@@ -17,17 +17,25 @@ export class FunctionViews extends Panel {
   private readonly subject = new Query(
     this,
     () => ({ scope: this.store.scope, selected: this.store.state.selected }),
-    async ({ scope, selected }): Promise<FunctionRow | undefined> => {
-      const { engine } = this.store;
-      if (selected !== null) return (await engine.ask('function', { scope, function: selected })).function;
-      const { functions } = await engine.ask('functions', { scope, sort: 'self', offset: 0, limit: CANDIDATE_COUNT });
-      const withFile = functions.filter(fileOf);
-      return withFile.find(({ library }) => !library) ?? withFile[0] ?? functions[0];
+    async ({ selected }) => {
+      const row = await this.findSubject(selected);
+      if (!row || row.line !== null) return row;
+      // Some files know only executing lines. The source then opens at the function's heaviest one.
+      const heaviest = await this.store.findNode(this.store.tree('calls'), null, row.function);
+      return { ...row, line: heaviest?.frames.at(-1)?.line ?? null };
     },
   );
 
   override get isView(): boolean {
     return true;
+  }
+
+  private async findSubject(selected: FunctionId | null): Promise<FunctionRow | undefined> {
+    const { engine, scope } = this.store;
+    if (selected !== null) return (await engine.ask('function', { scope, function: selected })).function;
+    const { functions } = await engine.ask('functions', { scope, sort: 'self', offset: 0, limit: CANDIDATE_COUNT });
+    const withFile = functions.filter(fileOf);
+    return withFile.find(({ library }) => !library) ?? withFile[0] ?? functions[0];
   }
 
   private renderNeighbors({ function: id, name }: FunctionRow): TemplateResult {

@@ -71,6 +71,12 @@ export abstract class Grid<Row> extends ViewPanel {
     return this.child('.surface');
   }
 
+  /** The rows that are in sight, of those that have arrived. */
+  protected get visibleRows(): Row[] {
+    const first = Math.floor(this.scrolled / ROW_HEIGHT) - (this.page.question?.offset ?? 0);
+    return this.page.answer?.rows.slice(Math.max(0, first), first + this.size.height / ROW_HEIGHT + 1) ?? [];
+  }
+
   protected rowAttributes(_row: Row): { look?: string; level?: number; expanded?: boolean; heat?: number } {
     return {};
   }

@@ -140,10 +140,13 @@ export class Timeline extends ViewPanel {
     const count = store.summary.threads.length;
     const { firstTrack, trackCount } = this.visibleTracks;
     const range = this.dragged ?? store.state.range?.map((time) => this.fractionOf(time)) ?? null;
-    const keys = store.summary.waits === 'measured' ? (['running', 'waiting'] as const) : (['unknown'] as const);
+    const legend =
+      store.summary.waits === 'measured'
+        ? ['running', 'waiting'].map((name) => html`<span class="key"><span class="swatch ${name}"></span>${name}</span>`)
+        : html`<span>Coloured by function: the file has no thread states.</span>`;
     return html`<div class="breadcrumb">
-        ${keys.map((name) => html`<span class="key"><span class="swatch ${name}"></span>${STATES[name]}</span>`)}
-        ${this.axis.clock ? nothing : html`<span>No clock: samples are laid end to end</span>`}
+        ${legend}
+        ${this.axis.clock ? nothing : html`<span>It has no clock, so samples are laid end to end.</span>`}
         <span class="aside"><span class="advice">Drag to select a range · Ctrl+wheel to zoom</span></span>
       </div>
       <div class="tracks" ${css({ '--_tracks-height': px(Math.min(count, MOST_VISIBLE_TRACKS) * TRACK_HEIGHT) })}>

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { NodeId, TreeRow, TreeSpec } from '../../engine/protocol.js';
+import { clamp } from '../../render/canvas.js';
 import type { CardTarget } from '../../state/card-state.js';
 import { isUpward, treeKey } from '../../state/view-state.js';
 import { css, px } from '../css.js';
@@ -13,7 +14,7 @@ import { type Column, Grid, type Page } from './grid.js';
 
 const INDENT = 14;
 /** The share of the table's width that indentation may take. */
-const INDENT_SHARE = 0.25;
+const INDENT_SHARE = 0.22;
 const FIRST_OPEN_DEPTH = 24;
 
 /** The call tree or the caller tree. */
@@ -78,8 +79,7 @@ export class TreeTable extends Grid<TreeRow> {
   protected override open(row: TreeRow): void {
     this.store.act(async () => {
       await this.select(row);
-      const unfolds = row.folded && row.function !== null && !row.expanded;
-      if (unfolds) toggleFold(this.store, row.function ?? 0);
+      if (row.folded && row.function !== null && !row.expanded) toggleFold(this.store, row.function);
       this.setExpanded([row.node], !row.expanded);
     });
   }
@@ -107,14 +107,14 @@ export class TreeTable extends Grid<TreeRow> {
     return { look: matched ? 'matched' : '', level: depth + 1, expanded: hasChildren ? expanded : undefined };
   }
 
-  private renderName(row: TreeRow, hiddenLevels: number): TemplateResult {
+  private renderName(row: TreeRow, indent: number): TemplateResult {
     const toggle = (event: Event) => {
       event.stopPropagation();
       this.open(row);
     };
     return html`<span
         class="twisty"
-        ${css({ 'margin-left': px(Math.max(0, row.depth - hiddenLevels) * INDENT) })}
+        ${css({ 'margin-left': px(indent) })}
         @click=${toggle}
         @dblclick=${(event: Event) => event.stopPropagation()}
       >${row.hasChildren || row.folded ? icon(row.expanded && row.hasChildren ? 'down' : 'right') : nothing}</span>
@@ -122,14 +122,21 @@ export class TreeTable extends Grid<TreeRow> {
       ${row.folded ? tag('folded') : nothing}${fateTag(row)}`;
   }
 
+  /** Deep in a tree, the levels that all visible rows share are left out, and the others move closer until they fit. */
+  private indentation(): (depth: number) => number {
+    const depths = this.visibleRows.map(({ depth }) => depth);
+    const room = this.size.width * INDENT_SHARE;
+    const deepest = Math.max(0, ...depths);
+    const shared = Math.max(0, Math.min(deepest - Math.floor(room / INDENT), ...depths));
+    const step = Math.min(INDENT, room / Math.max(1, deepest - shared));
+    return (depth) => clamp((depth - shared) * step, 0, room);
+  }
+
   protected override columns(): Column<TreeRow>[] {
-    // Deep in a tree, the levels that all the rows at hand share are not indented.
-    const depths = this.page.answer?.rows.map(({ depth }) => depth) ?? [];
-    const levels = Math.floor((this.size.width * INDENT_SHARE) / INDENT);
-    const hiddenLevels = Math.max(0, Math.min(Math.max(...depths) - levels, Math.min(...depths)));
+    const indentOf = this.indentation();
     const title = this.tree.kind === 'calls' ? 'Function, then its callees' : 'Function, then its callers';
     // In a caller tree, self would only be the stacks that happen to start at a row.
     const costs = costColumns(this.store).filter((column) => !(isUpward(this.tree) && column.title.startsWith('Self')));
-    return [...costs, { title, look: 'label', cell: (row) => this.renderName(row, hiddenLevels) }];
+    return [...costs, { title, look: 'label', cell: (row) => this.renderName(row, indentOf(row.depth)) }];
   }
 }
