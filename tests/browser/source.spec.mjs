@@ -103,6 +103,9 @@ test('a figure that a file has only per line says so, beside the CPU stacks', as
   await expect(viewer.element.getByRole('columnheader', { name: 'Memory (line)' })).toBeVisible();
   await viewer.button('Memory').click();
   await expect(viewer.status).toContainText('per line only');
-  await viewer.rows.filter({ hasText: /MiB\s+[\d.]+%/ }).first().hover();
+  await viewer.rows
+    .filter({ hasText: /MiB\s+[\d.]+%/ })
+    .first()
+    .hover();
   await expect(viewer.card.locator('.note')).toContainText(/Memory: [\d.]+ MiB.*the line's CPU stacks/s);
 });

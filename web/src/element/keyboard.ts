@@ -47,7 +47,8 @@ export class Keyboard implements ReactiveController {
 
   private noteAttention(event: Event): void {
     const path = event.composedPath();
-    this.hadFocus = path.includes(this.host);
+    // A finger that only scrolls past also presses here, so a press can end the reader's stay but not begin it.
+    this.hadFocus = path.includes(this.host) && (this.hadFocus || event.type === 'focusin');
     const outsideCard = !path.some((node) => (node as Element).localName === 'truestack-card');
     const { card } = this.currentStore() ?? {};
     if (event.type === 'pointerdown' && outsideCard && card?.pinned) card.close();

@@ -52,7 +52,9 @@ export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): s
   if (label.kind !== 'gpu' && !label.package && label.library) return `hsl(215 ${dark ? 16 : 26}% ${lightness + 2}%)`;
   const hues = label.library ? LIBRARY_HUES : OWN_HUES;
   const hue = label.kind === 'gpu' ? GPU_HUE : hues[hashText(label.package || label.name) % hues.length];
-  const saturation = (label.library || label.kind === 'gpu' ? (dark ? 38 : hue < 180 ? 48 : hue > 240 ? 56 : 72) : dark ? 64 : 94) * (1 - 0.62 * waiting);
+  const saturation =
+    (label.library || label.kind === 'gpu' ? (dark ? 38 : hue < 180 ? 48 : hue > 240 ? 56 : 72) : dark ? 64 : 94) *
+    (1 - 0.62 * waiting);
   const fileTurn = label.library ? (hashText(baseName(label.file ?? '')) % 25) - 12 : 0;
   return `hsl(${hue + fileTurn + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
 }

@@ -57,12 +57,17 @@ export class Card extends Panel {
   override connectedCallback(): void {
     super.connectedCallback();
     this.unsubscribeCard = this.store.card.subscribe(() => this.requestUpdate());
+    document.addEventListener('scroll', this.close);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.unsubscribeCard?.();
+    document.removeEventListener('scroll', this.close);
   }
+
+  /** The card is fixed to the window, so it must also close when the page scrolls away under it. */
+  private readonly close = (): void => this.store.card.close();
 
   private get room(): (typeof ROOM)['pinned'] {
     return this.store.card.pinned ? ROOM.pinned : ROOM.hovering;
@@ -168,7 +173,7 @@ export class Card extends Panel {
     const { card } = this.store;
     const { target, pinned } = card;
     const body = target && this.renderBody(target);
-    const close = html`<button class="quiet close" aria-label="Close" @click=${() => card.close()}>${icon('close')}</button>`;
+    const close = html`<button class="quiet close" aria-label="Close" @click=${this.close}>${icon('close')}</button>`;
     const hint = html`<footer class="hint"><kbd>p</kbd> or right-click to pin <kbd>c</kbd> to copy</footer>`;
     return html`<div
       class="card ${pinned ? 'pinned' : ''}"

@@ -32,7 +32,8 @@ function shorten(frames: Frame[], omitted: number, room: number, kept: number[] 
  */
 function landmarks({ frames }: Path, rivals: Path[]): number[] {
   const shared = (rival: Path) => {
-    const firstOther = (key: 'function' | 'line') => frames.findIndex((frame, index) => frame[key] !== rival.frames[index]?.[key]);
+    const firstOther = (key: 'function' | 'line') =>
+      frames.findIndex((frame, index) => frame[key] !== rival.frames[index]?.[key]);
     return firstOther('function') < 0 ? firstOther('line') : firstOther('function');
   };
   const fork = Math.max(-1, ...rivals.map(shared));

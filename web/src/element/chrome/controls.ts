@@ -40,7 +40,9 @@ function placeMenu({ currentTarget, newState }: ToggleEvent): void {
   const opener = menu.previousElementSibling as HTMLElement;
   // The opener may be hidden for lack of room, and its key still works.
   const frame = (menu.closest('.frame') as HTMLElement).getBoundingClientRect();
-  const { left, bottom } = opener.offsetParent ? opener.getBoundingClientRect() : { left: frame.left, bottom: frame.top };
+  const { left, bottom } = opener.offsetParent
+    ? opener.getBoundingClientRect()
+    : { left: frame.left, bottom: frame.top };
   const rightEdge = Math.min(frame.right, document.documentElement.clientWidth);
   const top = clamp(bottom + 4, 8, innerHeight - 260);
   menu.style.width = px(MENU_WIDTH);

@@ -24,7 +24,8 @@ export class StatusBar extends Panel {
     const { total, totalBefore, unit, waiting, exactShare } = answer;
     const threads = this.store.state.threads.length || summary.threads.length;
     // Otherwise a total that is longer than the run looks like a mistake.
-    const summed = threads > 1 && unit === 'seconds' && metric.metric !== 'gpu' ? `, summed over ${threads} threads` : '';
+    const summed =
+      threads > 1 && unit === 'seconds' && metric.metric !== 'gpu' ? `, summed over ${threads} threads` : '';
     const waits = summary.waits === 'measured' ? 'waiting' : 'probably waiting (inferred)';
     return html`<span class="total">
         <b>${formatWeight(total, unit)}</b> <span class="meaning">· ${metric.meaning}${summed}</span>

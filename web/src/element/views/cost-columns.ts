@@ -65,7 +65,8 @@ export function costColumns(store: Store): CostColumn<Cost>[] {
       ? 'The part of the total spent waiting'
       : 'Spent in functions that are known to block. It was not measured.',
     sortsBy: 'waiting',
-    cell: (row, { unit }) => html`<span class=${row.waiting ? '' : 'zero'}>${cellWeight(row.waiting, unit, row.estimated)}</span>`,
+    cell: (row, { unit }) =>
+      html`<span class=${row.waiting ? '' : 'zero'}>${cellWeight(row.waiting, unit, row.estimated)}</span>`,
   };
   return [
     {

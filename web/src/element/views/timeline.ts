@@ -142,7 +142,9 @@ export class Timeline extends ViewPanel {
     const range = this.dragged ?? store.state.range?.map((time) => this.fractionOf(time)) ?? null;
     const legend =
       store.summary.waits === 'measured'
-        ? ['running', 'waiting'].map((name) => html`<span class="key"><span class="swatch ${name}"></span>${name}</span>`)
+        ? ['running', 'waiting'].map(
+            (name) => html`<span class="key"><span class="swatch ${name}"></span>${name}</span>`,
+          )
         : html`<span>Coloured by function: the file has no thread states.</span>`;
     return html`<div class="breadcrumb">
         ${legend}
