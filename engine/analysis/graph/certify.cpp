@@ -96,7 +96,7 @@ class Certifier {
     return graph_.mixed_threads || balance_under(arc) == Group::Balance::kContradictory;
   }
 
-  void bound(Index index) {
+  [[gnu::noinline]] void bound(Index index) {
     const DraftNode& draft = draft_[index];
     const Arc& arc = graph_.arcs[draft.arc];
     const Placement& place = proof_.placements[draft.arc];
@@ -137,7 +137,7 @@ class Certifier {
         arc.measured && !is_contradicted(draft.arc) ? std::min(node.upper, arc.onward()) : node.upper;
   }
 
-  void judge(Index index) {
+  [[gnu::noinline]] void judge(Index index) {
     const DraftNode& draft = draft_[index];
     const Arc& arc = graph_.arcs[draft.arc];
     SolvedNode& node = nodes_[index];

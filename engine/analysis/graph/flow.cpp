@@ -9,7 +9,7 @@
 namespace truestack::graph {
 namespace {
 
-constexpr double kFlowWork = 1.2e6;  // arc visits for each stage of balancing
+constexpr double kFlowWork = 3e5;  // arc visits for each stage of balancing
 
 // A guess at the time in an arc's nested calls, which its total counts only once. Recursion usually branches,
 // so its depth grows far more slowly than its calls.

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kSpareNodes = 280'000;
 // Limits on the calls that time makes round a cycle since it last met a new arc.
 constexpr Index kMostRepeats = 400;
-constexpr Index kMostCrumbRepeats = 16;
+constexpr Index kMostCrumbRepeats = 4;
 constexpr int kAncestorsChecked = 128;
 constexpr Index kOutletsSearched = 64;
 constexpr size_t kSmallCycle = 8;
@@ -52,7 +52,7 @@ class Grower {
   Index component_of(Index node) const { return graph_.components.of_vertex[draft_[node].vertex]; }
 
   // Heavy nodes choose first. Leaves have nothing to choose.
-  void enqueue_from(Index first) {
+  [[gnu::noinline]] void enqueue_from(Index first) {
     repeats_.resize(draft_.size());
     for (Index node = first; node < draft_.size(); ++node) {
       if (stocks_[draft_[node].arc].outlets.empty()) {
@@ -63,7 +63,8 @@ class Grower {
     }
   }
 
-  void expand(Index node) {
+  // Kept out of line: a browser optimises a function only for its next call, and run() is called once.
+  [[gnu::noinline]] void expand(Index node) {
     node_ = node;
     const Index arc = draft_[node].arc;
     const Index parent = draft_[node].parent;

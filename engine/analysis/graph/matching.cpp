@@ -148,6 +148,7 @@ class Matcher {
 
   // Keeps the plausible candidates that share no term with another, and takes their terms out of the search.
   void accept(std::vector<Match> candidates) {
+    if (candidates.empty()) return;
     const auto arcs_used = [](const std::vector<Match>& matches, std::vector<Term> Match::*side) {
       Indices arcs;
       for (const Match& match : matches) {

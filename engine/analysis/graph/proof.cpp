@@ -1,8 +1,10 @@
 #include "analysis/graph/proof.h"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
+#include "analysis/graph/apportion.h"
 #include "analysis/graph/matching.h"
 #include "base/merge_sort.h"
 
@@ -72,7 +74,7 @@ class Prover {
     place(column).column_group = place(column).likely_column_group = group;
   }
 
-  void solve_table(Index index) {
+  [[gnu::noinline]] void solve_table(Index index) {
     const Vertex& vertex = graph_.vertices[index];
     for (const Index row : Indices(vertex.in)) split_if_self_is_known(row);
     const Index open = new_group();
@@ -210,12 +212,21 @@ class Prover {
       } else if (columns[i].size() == 1 && balance == Group::Balance::kSound &&
                  is_measured(columns[i].front()) &&
                  std::all_of(rows[i].begin(), rows[i].end(), is_measured)) {
-        const Index column = columns[i].front();
-        for (const Index row : rows[i]) parts_[column].push_back({row, row_left(row), arc(row).calls});
-        const bool callee_solved = place(column).row_group != kNoIndex;
-        if (callee_solved || sum_of(parts_[column]) != arc(column).total) parts_[column].clear();
+        divide(columns[i].front(), rows[i]);
       }
     }
+  }
+
+  void divide(Index column, const Indices& rows) {
+    if (place(column).row_group != kNoIndex) return;  // on a cycle, its callee's table can be solved already
+    std::vector<double> times;
+    times.reserve(rows.size());
+    for (const Index row : rows) times.push_back(row_left(row));
+    const double excess = std::accumulate(times.begin(), times.end(), -arc(column).total);
+    if (std::abs(excess) > (graph_.adds_up ? 0 : rounding_slack(2 * rows.size()))) return;
+    times = apportion(arc(column).total, std::move(times));
+    for (size_t i = 0; i < rows.size(); ++i)
+      parts_[column].push_back({rows[i], times[i], arc(rows[i]).calls});
   }
 
   void split_if_self_is_known(Index row) {

@@ -13,7 +13,7 @@ constexpr double kFittedCells = 1.5e6;  // over all tables
 
 std::vector<double> choose_grains(const ArcGraph& graph, const Flow& flow) {
   const auto arcs = static_cast<double>(graph.arcs.size());
-  const double wanted_nodes = std::min(70'000.0, 2000 + 40 * arcs);
+  const double wanted_nodes = std::min(35'000.0, 2000 + 40 * arcs);
   double sum = 0;
   for (Index arc = 0; arc < graph.arcs.size(); ++arc) sum += flow.through[arc] / flow.depth[arc];
   std::vector<double> grains;
@@ -66,7 +66,7 @@ class Router {
     routes_.from[row].push_back({column, time});
   }
 
-  void fill(const Junction& junction) {
+  [[gnu::noinline]] void fill(const Junction& junction) {
     for (const Index column : junction.columns) {
       const Index owner = proof_.placements[column].owner;
       if (owner != kNoIndex) give(owner, column, column_left_[column]);
@@ -124,7 +124,7 @@ class Router {
     constexpr int kMostPicks = 12;
     const size_t height = rows.size();
     for (size_t c = 0; c < columns.size(); ++c) {
-      const double least = routes_.grain[columns[c].arc] / 8;
+      const double least = routes_.grain[columns[c].arc] / 12;
       for (size_t r = 0; r < height; ++r) {
         if (cells[c * height + r] >= least)
           give(rows[r].arc, columns[c].arc, std::floor(cells[c * height + r]));

@@ -79,7 +79,7 @@ struct Sum {
   double time = 0;
   double slope = 0;  // its growth with the logarithm of the odds
 
-  double add(const Cell& cell, double stretch) {
+  [[gnu::always_inline]] double add(const Cell& cell, double stretch) {
     const double missed = 1 / (1 + cell.odds);
     const double unbounded = cell.full * cell.odds;
     time += unbounded * (missed + stretch);
@@ -122,7 +122,7 @@ std::vector<Cell> first_guess(const std::vector<Margin>& rows, const std::vector
 std::vector<double> fit_table(const std::vector<Margin>& rows, const std::vector<Margin>& columns) {
   std::vector<Cell> cells = first_guess(rows, columns);
   const size_t height = rows.size();
-  const int rounds = cells.size() > 2000 ? 10 : 30;
+  const int rounds = cells.size() > 2000 ? 5 : 20;
   std::vector<double> times(cells.size());
   std::vector<double> row_factors(height, 1);
   for (int round = 0; round < rounds; ++round) {
