@@ -7,9 +7,17 @@ async function isHatched(viewer, fraction, row) {
 
 /** Both callers reach both callees through `shared`, and a pstats file cannot say how they divide. */
 async function openCallGraph(viewer) {
-  const stacks = { 'first;shared;read': 31, 'first;shared;write': 17, 'second;shared;read': 9, 'second;shared;write': 23, alone: 20 };
+  const stacks = {
+    'first;shared;read': 31,
+    'first;shared;write': 17,
+    'second;shared;read': 9,
+    'second;shared;write': 23,
+    alone: 20,
+  };
   await viewer.open(sampled('true.json', { main: stacks }));
-  const bytes = await viewer.element.evaluate(async (element) => [...new Uint8Array(await (await element.export('pstats')).arrayBuffer())]);
+  const bytes = await viewer.element.evaluate(async (element) => [
+    ...new Uint8Array(await (await element.export('pstats')).arrayBuffer()),
+  ]);
   await viewer.open(file('graph.pstats', bytes));
 }
 

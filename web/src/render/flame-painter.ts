@@ -53,7 +53,7 @@ export function boxAt({ columns }: FlameReply, frame: FlameFrame, left: number, 
 
 /** What is left of a name in a narrow box: a method without its class, or a wait's reason. */
 function shortName({ name, kind }: FunctionRef): string {
-  return kind === 'wait' ? name.replace(/^\[waiting: (.*)\]$/, '[$1]') : name.replace(/^[\w.<>]+\.(?=[a-z_]\w*$)/, '.');
+  return kind === 'wait' ? name.replace(/^\[waiting: (.*)\]$/, '[$1]') : name.replace(/^[\w.<>]+\.(?=[a-z_]\w*$)/, '');
 }
 
 function caption({ labels, columns, total, unit }: FlameReply, box: number, style: FlameStyle, short: boolean): string {

@@ -55,8 +55,10 @@ export function functionColor(label: FunctionRef, dark: boolean, waiting = 0): s
   const saturation =
     (label.library || label.kind === 'gpu' ? (dark ? 38 : hue < 180 ? 48 : hue > 240 ? 56 : 72) : dark ? 64 : 94) *
     (1 - 0.62 * waiting);
+  // At one lightness, blue and violet look darker than the other hues.
+  const lift = hue > 215 ? (dark ? 8 : 3) : 0;
   const fileTurn = label.library ? (hashText(baseName(label.file ?? '')) % 25) - 12 : 0;
-  return `hsl(${hue + fileTurn + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness}%)`;
+  return `hsl(${hue + fileTurn + ((shade >>> 8) % 15) - 7} ${saturation.toFixed()}% ${lightness + lift}%)`;
 }
 
 export function neutralColor(dark: boolean): string {

@@ -65,7 +65,7 @@ function waitFigures(store: Store, { total, waiting, estimated }: Cost, totals: 
     const amount = formatEstimate(waiting, totals.unit, estimated);
     return waiting > 0 ? figure('Waiting', amount, 'probably: inferred from names') : nothing;
   }
-  if (waiting === 0) return figure('Waiting', '0', total > 0 ? 'running all the time' : nothing);
+  if (waiting === 0) return figure('Waiting', '0', total > 0 ? 'running in every sample' : nothing);
   return [
     weightFigure('Running', Math.max(0, total - waiting), totals, { estimated }),
     weightFigure('Waiting', waiting, totals, { estimated, waits: true }),

@@ -26,9 +26,14 @@ function shorten(frames: Frame[], omitted: number, room: number, kept: number[] 
   return steps;
 }
 
+/** This is where a reader can change something. -1 if the stack has none. */
+function lastOwnFrame(frames: Frame[]): number {
+  return frames.findLastIndex((frame) => frame.kind === 'code' && !frame.library && fileOf(frame));
+}
+
 /**
  * The frames that are never left out of a path: where it parts from the heavier path most like it (the heaviest
- * parts from the next), and the last of the program's own, which is where a reader can change something.
+ * parts from the next), and the last of the program's own.
  */
 function landmarks({ frames }: Path, rivals: Path[]): number[] {
   const shared = (rival: Path) => {
@@ -37,8 +42,7 @@ function landmarks({ frames }: Path, rivals: Path[]): number[] {
     return firstOther('function') < 0 ? firstOther('line') : firstOther('function');
   };
   const fork = Math.max(-1, ...rivals.map(shared));
-  const lastOwn = frames.findLastIndex((frame) => frame.kind === 'code' && !frame.library && fileOf(frame));
-  return [...new Set([fork, lastOwn])].filter((index) => index >= 0);
+  return [...new Set([fork, lastOwnFrame(frames)])].filter((index) => index >= 0);
 }
 
 function stepRow(step: Step, withSource: boolean): TemplateResult {
@@ -56,10 +60,11 @@ function stepChain(steps: Step[], stressed: Frame | undefined): TemplateResult {
   return html`<span class="chain">${join(steps.map(name), ' › ')}</span>`;
 }
 
-/** `sourceRows` is how many of the innermost frames also show their line of source. */
+/** `sourceRows` is how many frames show their line of source: the innermost of those that have one. */
 export function stackList(frames: Frame[], omitted: number, room: number, sourceRows: number): TemplateResult {
-  const steps = shorten(frames, omitted, room);
-  return html`<div class="stack">${steps.map((step, index) => stepRow(step, index >= steps.length - sourceRows))}</div>`;
+  const steps = shorten(frames, omitted, room, [lastOwnFrame(frames)].filter((index) => index >= 0));
+  const withSource = steps.filter((step) => typeof step !== 'number' && step.source).slice(-sourceRows);
+  return html`<div class="stack">${steps.map((step) => stepRow(step, withSource.includes(step)))}</div>`;
 }
 
 export interface PathListOptions {

@@ -118,7 +118,7 @@ export class TreeTable extends Grid<TreeRow> {
         @click=${toggle}
         @dblclick=${(event: Event) => event.stopPropagation()}
       >${row.hasChildren || row.folded ? icon(row.expanded && row.hasChildren ? 'down' : 'right') : nothing}</span>
-      ${functionLabel(row, row.estimated)}${row.estimated ? tag('estimate') : nothing}
+      ${functionLabel(row, row.estimated)}
       ${row.folded ? tag('folded') : nothing}${fateTag(row)}`;
   }
 
