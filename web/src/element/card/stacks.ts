@@ -62,7 +62,12 @@ function stepChain(steps: Step[], stressed: Frame | undefined): TemplateResult {
 
 /** `sourceRows` is how many frames show their line of source: the innermost of those that have one. */
 export function stackList(frames: Frame[], omitted: number, room: number, sourceRows: number): TemplateResult {
-  const steps = shorten(frames, omitted, room, [lastOwnFrame(frames)].filter((index) => index >= 0));
+  const steps = shorten(
+    frames,
+    omitted,
+    room,
+    [lastOwnFrame(frames)].filter((index) => index >= 0),
+  );
   const withSource = steps.filter((step) => typeof step !== 'number' && step.source).slice(-sourceRows);
   return html`<div class="stack">${steps.map((step) => stepRow(step, withSource.includes(step)))}</div>`;
 }
