@@ -68,12 +68,24 @@ function caption({ labels, columns, total, unit }: FlameReply, box: number, styl
   return `${arrow}${fold}${name.replaceAll('.<locals>.', '.')}${line}${fate}`;
 }
 
+const MOST_MEASURED_TEXTS = 4000;
+const measuredTexts = new Map<string, number>();
+
+/** A pan or a zoom draws the same texts in every frame. */
+function textWidth(context: CanvasRenderingContext2D, font: string, text: string): number {
+  const key = font + text;
+  const width = measuredTexts.get(key) ?? context.measureText(text).width;
+  if (measuredTexts.size >= MOST_MEASURED_TEXTS) measuredTexts.clear();
+  measuredTexts.set(key, width);
+  return width;
+}
+
 /** Cuts a text by its average letter, which is far cheaper than measuring each candidate. */
-function fitText(context: CanvasRenderingContext2D, textOf: (short: boolean) => string, room: number): string {
+function fitText(widthOf: (text: string) => number, textOf: (short: boolean) => string, room: number): string {
   const full = textOf(false);
-  if (context.measureText(full).width <= room) return full;
+  if (widthOf(full) <= room) return full;
   const text = textOf(true);
-  const { width } = context.measureText(text);
+  const width = widthOf(text);
   if (width <= room) return text;
   const length = Math.floor((text.length * room) / width - 1.5);
   return length < 3 ? '' : `${text.slice(0, length)}…`;
@@ -90,6 +102,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const fontOf = (variant: string) => `${variant} ${FONT_SIZE * ratio}px ${palette.font}`;
   const busyColors: string[] = [];
   let font = '';
+  const widthOf = (text: string) => textWidth(context, font, text);
   context.textBaseline = 'middle';
   context.textRendering = 'optimizeSpeed';
 
@@ -131,7 +144,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
       font = wanted;
       const room = width - 2 * TEXT_PADDING * ratio;
       context.fillStyle = faded || label.kind === 'wait' ? palette.muted : palette.text;
-      const text = fitText(context, (short) => caption(reply, box, style, short), room);
+      const text = fitText(widthOf, (short) => caption(reply, box, style, short), room);
       context.fillText(text, left + TEXT_PADDING * ratio, top + height / 2 + ratio / 2, room);
     }
     if (matched || (label.function !== null && label.function === style.selectedFunction)) {

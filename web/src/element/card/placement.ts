@@ -17,6 +17,10 @@ export function placeCard(card: HTMLElement, { clientX, clientY }: Anchor): void
   card.style.maxHeight = beside ? '' : px(Math.max(LEAST_HEIGHT, room));
   const height = card.offsetHeight;
   const top = above ? clientY - POINTER_GAP - height : clientY + POINTER_GAP;
-  card.style.left = px(clamp(left, WINDOW_MARGIN, farthestLeft));
-  card.style.top = px(clamp(top, WINDOW_MARGIN, innerHeight - height - WINDOW_MARGIN));
+  const place = [
+    clamp(left, WINDOW_MARGIN, farthestLeft),
+    clamp(top, WINDOW_MARGIN, innerHeight - height - WINDOW_MARGIN),
+  ];
+  // Moving it this way needs no layout or paint.
+  card.style.translate = place.map((length) => px(Math.round(length))).join(' ');
 }

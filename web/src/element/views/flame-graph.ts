@@ -32,6 +32,7 @@ export class FlameGraph extends ViewPanel {
   @state() private hovered: Box | null = null;
   private scrolled = 0;
   private painted: unknown[] = [];
+  private paintFrame = 0;
   private revealedKey = '';
   private readonly size = new SizeWatcher(this, '.surface');
   private readonly viewport = new Viewport(() => this.requestUpdate());
@@ -279,6 +280,15 @@ export class FlameGraph extends ViewPanel {
   }
 
   protected override updated(): void {
+    if (!this.boxes.settled) return;
+    // A move and the reply to it often fall in one frame. Only the first picture does not wait for that.
+    if (this.store.drawn && this.painted.length > 0) this.paintFrame ||= requestAnimationFrame(() => this.paint());
+    else this.paint();
+    this.store.markDrawn();
+  }
+
+  private paint(): void {
+    this.paintFrame = 0;
     const { answer: reply, question } = this.boxes;
     if (reply && question) {
       const { frame } = this;
@@ -294,6 +304,5 @@ export class FlameGraph extends ViewPanel {
         paintFlame(this.child('canvas'), reply, frame, style);
       this.painted = inputs;
     }
-    if (question) this.store.markDrawn();
   }
 }
