@@ -174,7 +174,7 @@ export class Card extends Panel {
     const { target, pinned } = card;
     const body = target && this.renderBody(target);
     const close = html`<button class="quiet close" aria-label="Close" @click=${this.close}>${icon('close')}</button>`;
-    const hint = html`<footer class="hint"><kbd>p</kbd> or right-click to pin <kbd>c</kbd> to copy</footer>`;
+    const hint = html`<footer class="hint">Right-click to pin<span class="keys">, or <kbd>p</kbd> · <kbd>c</kbd> copies</span></footer>`;
     return html`<div
       class="card ${pinned ? 'pinned' : ''}"
       popover="manual"
