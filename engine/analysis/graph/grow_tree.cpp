@@ -63,7 +63,6 @@ class Grower {
     }
   }
 
-  // Kept out of line: a browser optimises a function only for its next call, and run() is called once.
   [[gnu::noinline]] void expand(Index node) {
     node_ = node;
     const Index arc = draft_[node].arc;

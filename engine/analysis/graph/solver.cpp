@@ -3,6 +3,9 @@
 #include "analysis/graph/certify.h"
 #include "analysis/graph/likely_groups.h"
 
+// docs/pstats-trees.md describes the stages. Each stage's inner step is marked noinline: a browser optimises
+// a function only from its next call on, and a stage is called once.
+
 namespace truestack::graph {
 namespace {
 

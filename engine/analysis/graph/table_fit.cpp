@@ -4,8 +4,7 @@
 #include <bit>
 #include <cmath>
 
-// The constants here were chosen on the programs in bench/accuracy. The scores change little when any one of
-// them is halved or doubled.
+// The constants here were chosen by scoring real programs: check a change with bench/accuracy/score.py.
 
 namespace truestack::graph {
 namespace {
@@ -79,7 +78,7 @@ struct Sum {
   double time = 0;
   double slope = 0;  // its growth with the logarithm of the odds
 
-  [[gnu::always_inline]] double add(const Cell& cell, double stretch) {
+  double add(const Cell& cell, double stretch) {
     const double missed = 1 / (1 + cell.odds);
     const double unbounded = cell.full * cell.odds;
     time += unbounded * (missed + stretch);
