@@ -4,7 +4,9 @@
 #include <functional>
 
 #include "base/text.h"
+#include "commands/completion.h"
 #include "commands/dump.h"
+#include "commands/manual.h"
 #include "commands/options.h"
 #include "commands/record.h"
 #include "commands/terminal.h"
@@ -26,6 +28,11 @@ CLI::Validator number_in(double least, double most, const std::string& wanted) {
                        : concat("'", text, "' is not ", wanted);
           },
           ""};
+}
+
+// The choices become the value's name, which is where the help and the catalog find them.
+CLI::Option* one_of(CLI::Option* option, const std::vector<std::string>& choices) {
+  return option->check(CLI::IsMember(choices).description(""))->type_name(joined(choices, "|"));
 }
 
 // Every command and flag, and the options that they fill.
@@ -52,6 +59,8 @@ class CommandLine {
     add_info();
     add_convert();
     add_view();
+    add_completion();
+    add_manual();
   }
 
   int run(int argc, char** argv) {
@@ -94,10 +103,9 @@ class CommandLine {
   }
 
   static void add_metric(CLI::App& command, ReadOptions& options) {
-    command
-        .add_option("--metric", options.metric, "What to weigh by (default: the profile's first time metric)")
-        ->check(CLI::IsMember({"wall", "cpu", "memory", "gpu"}))
-        ->type_name("");
+    one_of(command.add_option("--metric", options.metric,
+                              "What to weigh by (default: the profile's first time metric)"),
+           {"wall", "cpu", "memory", "gpu"});
   }
 
   static void add_filters(CLI::App& command, ReadOptions& options) {
@@ -146,9 +154,7 @@ class CommandLine {
 
   void add_function_list(CLI::App& command, const std::vector<std::string>& orders) {
     add_limit(command, "List this many functions; 0 for all (default: 25, or all with --json)");
-    command.add_option("--sort", report_.sort, "What to order by (default: self)")
-        ->check(CLI::IsMember(orders))
-        ->type_name("");
+    one_of(command.add_option("--sort", report_.sort, "What to order by (default: self)"), orders);
     CLI::Option* search = command
                               .add_option("--search", report_.search,
                                           "Only functions whose name or file has this text, in any case")
@@ -333,6 +339,29 @@ class CommandLine {
     add_metric(command, convert_);
   }
 
+  void add_completion() {
+    CLI::App& command =
+        add_command("completion", "Print a script that lets a shell complete commands and flags",
+                    "  source <(profcli completion bash)\n"
+                    "  profcli completion fish > ~/.config/fish/completions/profcli.fish",
+                    [this] {
+                      const auto write = shell_ == "bash"  ? bash_completion
+                                         : shell_ == "zsh" ? zsh_completion
+                                                           : fish_completion;
+                      print_result(write(catalog_of(app_)));
+                      return 0;
+                    });
+    one_of(command.add_option("SHELL", shell_, "The shell to write for"), {"bash", "zsh", "fish"})
+        ->required();
+  }
+
+  void add_manual() {
+    add_command("manual", "Print the man page", "  profcli manual | man -l -", [this] {
+      print_result(manual_page(catalog_of(app_)));
+      return 0;
+    });
+  }
+
   CLI::App app_{
       "Truestack: a profiler and profile reader for Python that never passes off a guess as a measurement.",
       "profcli"};
@@ -341,6 +370,7 @@ class CommandLine {
   DumpOptions dump_;
   ReportOptions report_;
   ConvertOptions convert_;
+  std::string shell_;
 };
 
 }  // namespace
