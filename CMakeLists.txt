@@ -38,6 +38,7 @@ if(EMSCRIPTEN)
 endif()
 
 add_subdirectory(native_cli)
+include(scripts/packaging/install.cmake)
 if(TRUESTACK_TESTS)
   enable_testing()
   add_subdirectory(tests)
