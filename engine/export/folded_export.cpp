@@ -4,6 +4,7 @@
 #include "analysis/tree.h"
 #include "base/buffered_sink.h"
 #include "export/export.h"
+#include "formats/frame_spelling.h"
 
 namespace truestack {
 namespace {
@@ -69,9 +70,11 @@ class FoldedWriter {
         symbols_[function].first_line > 0 ? symbols_[function].first_line : only_lines_[function.index];
     const int32_t line = executing > 0 ? executing : first;
     const std::string_view file = symbols_.file(function);
-    return text = without_separators(file.empty() ? std::string(symbols_.name(function))
-                                                  : concat(symbols_.name(function), " (", file,
-                                                           line > 0 ? concat(':', line) : "", ')'));
+    if (file.empty()) return text = without_separators(symbols_.name(function));
+    // With no line, a file such as "profile" would be read back as part of the name.
+    const bool bare = line <= 0 && split_name_then_file(concat("f (", file, ')'));
+    return text = without_separators(
+               concat(symbols_.name(function), " (", file, bare ? "" : concat(':', std::max(line, 0)), ')'));
   }
 
   const Symbols& symbols_;

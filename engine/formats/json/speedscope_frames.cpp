@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "formats/frame_spelling.h"
+
 namespace truestack {
 
 void SpeedscopeFrames::read_frame(JsonCursor& json) {
@@ -40,8 +42,9 @@ std::vector<FrameId> SpeedscopeFrames::define_frames(ProfileBuilder& builder,
   std::vector<FrameId> ids;
   ids.reserve(frames_.size() + 1);
   for (const auto& [name, file, line, first_line] : frames_) {
-    if (texts_[name] == "[self]" && texts_[file].empty()) {
-      ids.emplace_back();  // pyinstrument's name for the parent's self time
+    // Neither is a function: pyinstrument's name for the parent's self time, and py-spy's for the thread.
+    if (texts_[file].empty() && (texts_[name] == "[self]" || split_py_spy_thread(texts_[name]))) {
+      ids.emplace_back();
       continue;
     }
     const bool has_both = first_line >= 0;

@@ -20,9 +20,11 @@ class MarshalParser::Bytes {
   T take() {
     return load_bytes<T>(take(sizeof(T)).data());
   }
-  char type_ahead(size_t distance) const {
+  // Bytes, or a reference to equal ones.
+  bool string_ahead(size_t distance) const {
     if (distance >= window_.bytes.size() - used) throw NeedMoreBytes();
-    return static_cast<char>(window_.bytes[used + distance] & 0x7f);
+    const int type = window_.bytes[used + distance] & 0x7f;
+    return type == 's' || type == 'r';
   }
   [[noreturn]] void fail(std::string_view cause) const {
     throw Error(concat("The pstats data is damaged at byte ", with_commas(window_.offset + token_start), ": ",
@@ -132,10 +134,9 @@ MarshalParser::Value MarshalParser::read_value(char type, Bytes& bytes, uint32_t
     case '{': items = kUntilEndMark; return {Type::kDict};
     case 'c':
       // The file names no version. There are four to six integers, and then the bytecode as a string.
-      // The flags of a generator expression also read as 's', but the length that follows gives them away.
+      // The flags of a generator expression also read as 's', but the string that follows gives them away.
       bytes.take(16);
-      for (int more = 0; more < 2 && (bytes.type_ahead(0) != 's' || bytes.type_ahead(4) == 's'); ++more)
-        bytes.take(4);
+      for (int more = 0; more < 2 && (!bytes.string_ahead(0) || bytes.string_ahead(4)); ++more) bytes.take(4);
       items = kCodeObjectsBeforeLine + 1;
       return {Type::kCode};
     default: bytes.fail(concat("the type code ", static_cast<int>(type), " is unknown"));
