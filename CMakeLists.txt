@@ -21,6 +21,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(TRUESTACK_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
 if(TRUESTACK_FUZZ)

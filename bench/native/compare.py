@@ -97,10 +97,12 @@ def compare_readers() -> None:
         ours = measure([PROFCLI, "top", path])
         bare = measure(["cat", path])
         python = measure([sys.executable, "-c", peer, path], runs=1)
+        speed = path.stat().st_size / 1e6 / ours.seconds
         print(
-            f"| {name} | {ours.seconds * 1e3:.0f} ms | {path.stat().st_size / 1e6 / ours.seconds:.0f} "
-            f"| {ours.megabytes:.0f} MB | {ours.seconds / bare.seconds:.0f}× as long "
-            f"| {python.seconds / ours.seconds:.0f}× sooner, in {ours.megabytes / python.megabytes:.2f}× the memory |"
+            f"| {name} | {ours.seconds * 1e3:.0f} ms | {speed:.0f} | {ours.megabytes:.0f} MB "
+            f"| {ours.seconds / bare.seconds:.0f}× as long "
+            f"| {python.seconds / ours.seconds:.0f}× sooner, "
+            f"in {ours.megabytes / python.megabytes:.2f}× the memory |"
         )
 
 
