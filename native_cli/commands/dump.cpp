@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -112,9 +111,7 @@ int run_dump(const DumpOptions& options) {
   if (!runtime) throw Error(not_python_message(pid));
   ThreadReader reader(pid, *runtime, tools);
   const std::vector<DumpedThread> threads = dump_threads(pid, reader);
-  const std::string text = (options.json ? dump_as_json : dump_as_text)(pid, *runtime, threads);
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-    throw Error("cannot write to standard output");
+  print_result((options.json ? dump_as_json : dump_as_text)(pid, *runtime, threads));
   return 0;
 }
 

@@ -42,7 +42,6 @@ std::string quoted_for_shell(const std::string& word) {
   return quoted + "'";
 }
 
-// Standard error may be a closed pipe or a lost terminal, which must not stop us.
 void tell(std::string_view line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
 
 // One run of `profcli record`.
@@ -75,7 +74,7 @@ class RecordRun {
       return child.wait();
     } catch (const Error& error) {
       // The program is not to blame, and runs on.
-      tell(std::string("error: ") + error.what());
+      print_error(error.what());
       const int status = child.wait();
       return status != 0 ? status : 1;
     }
@@ -101,7 +100,7 @@ class RecordRun {
     }
     if (session.progress().samples.recorded == 0) throw Error(explain_no_samples(session.processes()));
     if (child_ && !interrupted_ && !child_->has_ended() && !session.processes().root_has_ended()) {
-      tell("The time is up and sampling has stopped. The program runs on until it ends.");
+      print_note("The time is up and sampling has stopped. The program runs on until it ends.");
     }
     if (counter_ && child_) {
       child_->wait();
@@ -128,12 +127,12 @@ class RecordRun {
     if (const std::vector<std::string> problems = processes.problems(); !problems.empty())
       return problems.front();
     if (processes.has_found_python()) {
-      return "nothing was recorded: no Python code was running at any sample. Record for longer, or raise "
-             "--rate";
+      return "Nothing was recorded: no Python code was running at any sample. Record for longer, or raise "
+             "--rate.";
     }
     if (!child_) return not_python_message(pid_);
-    return "nothing was recorded: '" + options_.command.front() +
-           "' is not Python and started none, or it ended at once. Give a command that runs CPython";
+    return "Nothing was recorded: '" + options_.command.front() +
+           "' is not Python and started none, or it ended at once. Give a command that runs CPython.";
   }
 
   void deliver() {
@@ -142,7 +141,7 @@ class RecordRun {
       try {
         convert_recording(recording_path_, output_, options_.lines, options_.threads);
       } catch (const Error& error) {
-        throw Error(fmt::format("{}. The recording itself is in '{}'", error.what(), recording_path_));
+        throw Error(fmt::format("{} The recording itself is in '{}'.", error.what(), recording_path_));
       }
     }
     const std::string summary = file_->can_be_read_back() ? summarize_recording(recording_path_) : "";

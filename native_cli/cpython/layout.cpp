@@ -55,7 +55,7 @@ void apply_published_offsets(Snapshot& memory, Address runtime, Layout& layout) 
     const auto offset = memory.get<uint64_t>(runtime + field->published_at);
     const auto size = memory.get<uint64_t>(runtime + field->size_published_at);
     if (size > kLargestStruct || offset >= size) {
-      throw Error("its _Py_DebugOffsets are not believable. Use an unmodified build of CPython");
+      throw Error("its _Py_DebugOffsets are not believable. Use an unmodified build of CPython.");
     }
     field->at = static_cast<int32_t>(offset);
   }
@@ -70,7 +70,7 @@ std::string PythonVersion::text() const {
 }
 
 void refuse_python(const std::string& which) {
-  throw Error(which + " is not supported. Use CPython 3.8 to 3.15, or free-threaded 3.14");
+  throw Error(which + " is not supported. Use CPython 3.8 to 3.15, or free-threaded 3.14.");
 }
 
 Layout known_layout(PythonVersion version, bool free_threaded) {
@@ -96,7 +96,7 @@ Layout read_layout(Snapshot& memory, Address runtime, PythonVersion version) {
   if (version.minor_version() < kFirstMinorToPublish) return known_layout(version, false);
   Layout layout = known_layout(version, memory.get<uint64_t>(runtime + 16) == 1);
   if (read_published_version(memory, runtime).hex != version.hex) {
-    throw Error("it does not publish _Py_DebugOffsets for its version. Use an unmodified build of CPython");
+    throw Error("it does not publish _Py_DebugOffsets for its version. Use an unmodified build of CPython.");
   }
   apply_published_offsets(memory, runtime, layout);
   return layout;

@@ -17,7 +17,7 @@ namespace {
   const char* fix = cause == ENOENT   ? ". Check its spelling and your PATH"
                     : cause == EACCES ? ". To run a script, name the interpreter too: -- python SCRIPT"
                                       : "";
-  throw Error("cannot run '" + program + "': " + std::strerror(cause) + fix);
+  throw Error("Cannot run '" + program + "': " + std::strerror(cause) + fix + ".");
 }
 
 pid_t launch_command(std::vector<std::string> command, const SignalCatcher& signals) {

@@ -95,11 +95,11 @@ void check_proc_support() {
   const pid_t self = getpid();
   if (parse_schedule(read_proc_file(self, "schedstat")).value_or(Schedule{}).turns == 0) {
     throw Error(
-        "this kernel does not fill in /proc/PID/schedstat, without which no stack can be trusted. Use a "
-        "kernel built with CONFIG_SCHED_INFO, as those of the common distributions are");
+        "This kernel does not fill in /proc/PID/schedstat, without which no stack can be trusted. Use a "
+        "kernel built with CONFIG_SCHED_INFO, as those of the common distributions are.");
   }
   if (access(proc_path(self, "syscall").c_str(), F_OK) != 0) {
-    throw Error("this kernel has no /proc/PID/syscall. Use one built with CONFIG_HAVE_ARCH_TRACEHOOK");
+    throw Error("This kernel has no /proc/PID/syscall. Use one built with CONFIG_HAVE_ARCH_TRACEHOOK.");
   }
 }
 

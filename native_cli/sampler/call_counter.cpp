@@ -24,11 +24,14 @@ script_folder = sys.path.pop(0) if sys.path[:1] == [""] else None
 import _lsprof, atexit, marshal, os
 LAUNCHER = sys._getframe().f_code.co_filename
 main = sys.modules["__main__"].__dict__
-profiler = _lsprof.Profiler(builtins=False)
+profiler = _lsprof.Profiler()
 owner = os.getpid()
 
 def label(code):
     return code.co_filename, code.co_firstlineno, getattr(code, "co_qualname", code.co_name)
+
+def is_counted(entry):
+    return getattr(entry.code, "co_filename", LAUNCHER) != LAUNCHER
 
 def add(table, key, *values):
     table[key] = tuple(map(sum, zip(table.get(key, (0, 0, 0.0, 0.0)), values)))
@@ -38,11 +41,10 @@ def save():
     if os.getpid() != owner:
         return
     totals, callers = {}, {}
-    entries = [entry for entry in profiler.getstats() if entry.code.co_filename != LAUNCHER]
-    for entry in entries:
+    for entry in filter(is_counted, profiler.getstats()):
         add(totals, label(entry.code), entry.callcount - entry.reccallcount, entry.callcount,
             entry.inlinetime, entry.totaltime)
-        for call in entry.calls or ():
+        for call in filter(is_counted, entry.calls or ()):
             add(callers.setdefault(label(call.code), {}), label(entry.code), call.callcount,
                 call.callcount - call.reccallcount, call.inlinetime, call.totaltime)
     stats = {key: (*total, callers.get(key, {})) for key, total in totals.items()}
@@ -83,7 +85,9 @@ def prepare():
     loaders = sys.modules["_frozen_importlib_external"]
     compiled = path.endswith(".pyc")
     loader = loaders.SourcelessFileLoader if compiled else loaders.SourceFileLoader
-    main.update(__file__=path, __cached__=None, __loader__=loader("__main__", path))
+    main.update(__file__=path, __loader__=loader("__main__", path))
+    if sys.version_info < (3, 15):
+        main["__cached__"] = None
     code = marshal.loads(source[16:]) if compiled else compile(source, path, "exec", dont_inherit=True)
     return os.path.dirname(os.path.realpath(path)), exec, code, main
 
@@ -98,7 +102,7 @@ def hide_from_traceback():
     sys.excepthook = report
 
 def run_program(function, *values):
-    profiler.enable()
+    profiler.enable(builtins=False)
     function(*values)
 
 atexit.register(save)
@@ -124,7 +128,7 @@ bool names_python(std::string_view argument) {
 [[noreturn]] void refuse_to_count() {
   throw Error(
       "--count-calls needs a command of the form `python SCRIPT`, `python -m MODULE` or `python -c CODE`. "
-      "For a tool such as pytest, use `python -m pytest`");
+      "For a tool such as pytest, use `python -m pytest`.");
 }
 
 struct PythonCommand {
@@ -162,7 +166,8 @@ PythonCommand split_python_command(const std::vector<std::string>& command) {
 
 CallCounter::CallCounter(const std::vector<std::string>& command)
     : counts_(memfd_create("call counts", MFD_CLOEXEC)) {
-  if (!counts_) throw Error(std::string("cannot make room for the call counts: ") + std::strerror(errno));
+  if (!counts_)
+    throw Error(std::string("Cannot make room for the call counts: ") + std::strerror(errno) + ".");
   const PythonCommand parts = split_python_command(command);
   command_ = parts.interpreter;
   command_.insert(

@@ -19,7 +19,8 @@ ProcessTree::ProcessTree(pid_t root, SamplingContext& context) : root_(root), co
 
 void ProcessTree::sample(Nanoseconds now) {
   if (now >= next_survey_) survey(now);
-  // Each tick starts on the core where the last one ended.
+  if (now == 0) return;  // a sample now would stand for no time
+                         // Each tick starts on the core where the last one ended.
   std::reverse(sampled_.begin(), sampled_.end());
   for (Member* member : sampled_) {
     if (member->sampler->sample(now)) continue;

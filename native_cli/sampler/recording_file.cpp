@@ -14,7 +14,7 @@ namespace truestack {
 namespace {
 
 [[noreturn]] void refuse_output(const std::string& path, int cause) {
-  throw Error("cannot write '" + path + "': " + std::strerror(cause) + ". Choose another place with -o");
+  throw Error("Cannot write '" + path + "': " + std::strerror(cause) + ". Choose another place with -o.");
 }
 
 // Replacing a symbolic link would leave what it points to as it was.
@@ -97,13 +97,13 @@ void RecordingFile::put_earlier_file_back() {
 }
 
 void RecordingFile::fail_to_write(int cause) {
-  std::string message = "cannot write '" + path_ + "': " + std::strerror(cause) +
+  std::string message = "Cannot write '" + path_ + "': " + std::strerror(cause) +
                         ". Free some space, or choose another place with -o";
   if (has_name_ && !draft_path_.empty()) {
     message += ". What was recorded so far is in '" + (earlier_path_.empty() ? path_ : draft_path_) + "'";
   }
   put_earlier_file_back();
-  throw Error(message);
+  throw Error(message + ".");
 }
 
 }  // namespace truestack

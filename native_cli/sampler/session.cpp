@@ -75,6 +75,8 @@ void Session::run(const std::function<bool()>& should_stop,
     due = pacer.next_tick(began, now);
     if (!tree_.has_found_python()) due = std::min(due, now + kMillisecond);
   }
+  // At a low rate, much of the time asked for may lie after the last tick.
+  if (monotonic_now() >= end) tick((end - origin) / kMicrosecond * kMicrosecond);
   if (context_.counts.recorded > 0) flush();
 }
 

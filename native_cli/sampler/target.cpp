@@ -29,7 +29,7 @@ std::string process_label(pid_t pid) {
   } else if (own_process) {
     fix = "Run profcli with sudo";
   }
-  throw Error("no permission to read " + process_label(pid) + ". " + fix);
+  throw Error("No permission to read " + process_label(pid) + ". " + fix + ".");
 }
 
 }  // namespace
@@ -39,11 +39,11 @@ pid_t check_target(int id) {
   if (pid == 0) {
     // /proc may be mounted so as to hide other users' processes.
     if (id > 0 && kill(id, 0) != 0 && errno == EPERM) fail_for_permission(id);
-    throw Error("no such process: " + std::to_string(id) + ". `pgrep -af python` lists those that run");
+    throw Error("No such process: " + std::to_string(id) + ". `pgrep -af python` lists those that run.");
   }
   if (Task(pid, pid).status().value_or(TaskStatus{}).is_dead()) {
-    throw Error("process " + std::to_string(pid) +
-                " has already ended. `pgrep -af python` lists those that run");
+    throw Error("Process " + std::to_string(pid) +
+                " has already ended. `pgrep -af python` lists those that run.");
   }
   if (ProcessMemory(pid).is_forbidden()) fail_for_permission(pid);
   return pid;
@@ -56,13 +56,13 @@ std::optional<Runtime> probe_for_python(pid_t pid, Snapshot& memory, bool search
   try {
     return find_runtime(pid, memory, search_file);
   } catch (const Error& error) {
-    throw Error("cannot sample " + process_label(pid) + ": " + error.what());
+    throw Error("Cannot sample " + process_label(pid) + ": " + error.what());
   }
 }
 
 std::string not_python_message(pid_t pid) {
-  return process_label(pid) +
-         " is not Python: it has no CPython runtime. `pgrep -af python` lists those that are";
+  return "The " + process_label(pid) +
+         " is not Python: it has no CPython runtime. `pgrep -af python` lists those that are.";
 }
 
 }  // namespace truestack

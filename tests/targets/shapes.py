@@ -5,6 +5,7 @@ table. The program ends when its input does.
 """
 
 import asyncio
+import dis
 import enum
 import json
 import sys
@@ -26,7 +27,10 @@ def describe(frame):
     while frame:
         code = frame.f_code
         name = getattr(code, "co_qualname", code.co_name)
-        frames.append({"name": name, "file": code.co_filename, "line": frame.f_lineno})
+        line = frame.f_lineno
+        if frame.f_trace and sys.version_info < (3, 10):  # f_lineno then lags behind
+            line = [n for start, n in dis.findlinestarts(code) if start <= frame.f_lasti][-1]
+        frames.append({"name": name, "file": code.co_filename, "line": line})
         frame = frame.f_back
     return frames[::-1]
 
@@ -91,6 +95,8 @@ LONG_JUMPS = (
     + "            total = (" + "item, " * 140 + ")\n"
     "    return total\n"
 )  # fmt: skip
+# 3.12 crashes when threads trace instructions.
+STEP = "line" if sys.version_info[:2] == (3, 12) else "opcode"
 scope = {}
 exec(compile(LONG_JUMPS, "<varied ü>", "exec"), scope)
 
@@ -99,14 +105,13 @@ def stop_at_step(wanted):
     steps = []
 
     def trace(frame, event, argument):
-        frame.f_trace_opcodes = True
-        if event == "opcode":
+        frame.f_trace_opcodes = STEP == "opcode"
+        if event == STEP:
             steps.append(frame.f_lasti)
             if len(steps) == wanted:
                 park()
         return trace
 
-    sys._getframe().f_trace_opcodes = True  # 3.12 looks for this when tracing starts
     sys.settrace(trace)
     scope["varied"]([1, 0])
     sys.settrace(None)
