@@ -48,8 +48,10 @@ bool ProcessSampler::sample(Nanoseconds now) {
     remove_ended_threads();
   }
   running_.clear();
+  waiting_count_ = 0;
   for (size_t i = 0; i < threads_.size(); ++i) {
     if (threads_[i].activity == Activity::kRunning) running_.push_back(i);
+    waiting_count_ += threads_[i].activity == Activity::kWaiting;
   }
   charge_memory();
   last_tick_ = now;
@@ -58,7 +60,7 @@ bool ProcessSampler::sample(Nanoseconds now) {
 
 void ProcessSampler::sample_running_threads(Nanoseconds now) {
   for (const size_t i : running_) record(threads_[i], reader_.glance(threads_[i].watched), now);
-  context_.counts.recorded += threads_.size() - running_.size();
+  context_.counts.recorded += waiting_count_;
 }
 
 // Asking after each of many sleeping threads would cost more than all the rest. One that has run shows in

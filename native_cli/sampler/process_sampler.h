@@ -81,6 +81,7 @@ class ProcessSampler {
   std::vector<Thread> threads_;
   std::vector<Thread*> resting_;
   std::vector<size_t> running_;
+  size_t waiting_count_ = 0;
   int64_t resident_pages_;
   Nanoseconds last_tick_ = -1;
   bool backwards_ = false;

@@ -19,8 +19,9 @@ ProcessTree::ProcessTree(pid_t root, SamplingContext& context) : root_(root), co
 
 void ProcessTree::sample(Nanoseconds now) {
   if (now >= next_survey_) survey(now);
-  if (now == 0) return;  // a sample now would stand for no time
-                         // Each tick starts on the core where the last one ended.
+  if (now == 0)
+    return;  // a sample now would stand for no time
+             // Each tick starts on the core where the last one ended.
   std::reverse(sampled_.begin(), sampled_.end());
   for (Member* member : sampled_) {
     if (member->sampler->sample(now)) continue;
@@ -94,6 +95,7 @@ void ProcessTree::probe(Member& member, const TaskStatus& status, Nanoseconds no
     member.image_seen_at = now;
     member.next_probe = now;
     member.file_searched = false;
+    if (status.stack_start != 0) member.problem.clear();
   }
   if (now < member.next_probe) return;
   // It may yet load Python as a library, but that grows less likely with age.
@@ -105,14 +107,15 @@ void ProcessTree::probe(Member& member, const TaskStatus& status, Nanoseconds no
     const bool search_file = !member.file_searched;
     const std::optional<Runtime> runtime = probe_for_python(pid, context_.tools.memory, search_file);
     member.file_searched = true;
-    member.problem.clear();
     if (!runtime || status.stack_start == 0) return;  // the latter in the middle of an exec
     member.sampler = std::make_unique<ProcessSampler>(pid, status, *runtime, context_);
+    member.problem.clear();
     sampled_.push_back(&member);
     has_found_python_ = true;
   } catch (const Error& error) {
-    // Not final: a library that is still being loaded looks broken.
-    member.problem = error.what();
+    // Not final: a library that is still being loaded looks broken, as does a process that is ending.
+    const std::optional<TaskStatus> since = member.task.status();
+    if (since && since->stack_start == status.stack_start) member.problem = error.what();
   }
 }
 

@@ -21,26 +21,38 @@ WatchedThread ThreadReader::watch(pid_t tid) {
 void ThreadReader::forget(const WatchedThread& thread) { inner_ids_.erase(thread.inner_id); }
 
 Reading ThreadReader::read(WatchedThread& thread) {
-  std::optional<Schedule> before = thread.task.schedule();
-  if (!before) return {Activity::kGone};
-  if (thread.was_off_core && *before == thread.schedule) return {Activity::kUnchanged};
+  const std::optional<Schedule> schedule = thread.task.schedule();
+  if (!schedule) return {Activity::kGone};
+  const bool has_run = *schedule != thread.schedule;
+  if (thread.was_off_core && !has_run) return {Activity::kUnchanged};
   thread.was_off_core = false;
 
+  const bool searched = !thread.state_in_use && search_for_state(thread);
+  Reading reading = read_while_still(thread, *schedule);
+  if (reading.activity == Activity::kUnreadable && !thread.state_in_use) {
+    thread.state = {};  // it has been freed
+    reading = {Activity::kNotInPython};
+  }
+  if (reading.activity == Activity::kNotInPython) {
+    const bool asleep = status_ && !status_->is_runnable() && thread.schedule == *schedule;
+    thread.was_off_core = searched && !has_run && asleep;
+  }
+  thread.state_in_use = reading.activity == Activity::kRunning || reading.activity == Activity::kWaiting;
+  return reading;
+}
+
+Reading ThreadReader::read_while_still(WatchedThread& thread, Schedule before) {
   // The first look decides whether it runs. Otherwise bursts shorter than our move to its core would all be
   // counted as waits.
   bool seen_running = false;
   constexpr int kAttempts = 5;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    thread.schedule = *before;
+    thread.schedule = before;
     const std::optional<TaskStatus> status = thread.task.status();
     if (!status) return {Activity::kGone};
     status_ = status;
     if (status->is_dead()) return {Activity::kGone};
-    if (thread.state.address == 0 && !find_state(thread)) {
-      // A thread that is busy elsewhere may enter Python without its counters moving.
-      thread.was_off_core = !status->is_runnable() && thread.searches_failed > 8;
-      return {Activity::kNotInPython};
-    }
+    if (thread.state.address == 0) return {Activity::kNotInPython};
 
     std::optional<SystemCall> call;
     bool off_core = false;
@@ -61,13 +73,11 @@ Reading ThreadReader::read(WatchedThread& thread) {
     if (off_core) reading = walk(thread, seen_running ? std::nullopt : call);
     const std::optional<Schedule> after = thread.task.schedule();
     if (!after) return {Activity::kGone};
-    if (off_core && after == before) {
-      const bool lasts =
-          reading.activity == Activity::kWaiting || (reading.activity == Activity::kRunning && !call);
-      thread.was_off_core = lasts;
+    if (off_core && *after == before) {
+      thread.was_off_core = reading.activity == (call ? Activity::kWaiting : Activity::kRunning);
       return reading;
     }
-    before = after;
+    before = *after;
   }
   return read_paused(thread);
 }
@@ -92,10 +102,9 @@ Reading ThreadReader::walk(WatchedThread& thread, const std::optional<SystemCall
   const bool whole = still_its_state && walker_.walk(memory, layout, thread.state.address, stack_);
   memory.update(thread.plan);
   if (still_its_state && !whole) return {Activity::kUnreadable};
-  if (!still_its_state || stack_.frames.empty()) {
-    thread.state = {};
-    return {Activity::kNotInPython};
-  }
+  if (!still_its_state) thread.state = {};
+  // A program that embeds Python leaves and enters it all the time, so an empty state is kept.
+  if (!still_its_state || stack_.frames.empty()) return {Activity::kNotInPython};
   if (!call) return {Activity::kRunning};
   // At exit, daemon threads are parked for good and their frames are thrown away.
   const Address finalizer = layout.runtime_finalizing.of(memory, runtime_.address);
@@ -109,7 +118,7 @@ Reading ThreadReader::walk(WatchedThread& thread, const std::optional<SystemCall
   return {Activity::kWaiting, name_wait(memory, layout, {pid_, named, thread.state.gil, stack_})};
 }
 
-bool ThreadReader::find_state(WatchedThread& thread) {
+bool ThreadReader::search_for_state(WatchedThread& thread) {
   if (round_ < thread.next_search_round) return false;
   if (indexed_in_round_ != round_) index_states();
   const auto found = states_.find(thread.inner_id);
@@ -117,9 +126,10 @@ bool ThreadReader::find_state(WatchedThread& thread) {
     // The threads of native libraries never get a state, so look less and less often.
     constexpr uint32_t kLongestPause = 32;
     thread.next_search_round = round_ + std::min(++thread.searches_failed / 16, kLongestPause);
-    return false;
+    return true;
   }
   thread.state = found->second;
+  thread.state_in_use = true;
   thread.searches_failed = 0;
   return true;
 }

@@ -46,6 +46,7 @@ struct WatchedThread {
   Task task;
   pid_t inner_id = 0;
   ThreadState state;
+  bool state_in_use = false;  // it had a stack when last read; if not, the thread may have another state
   ReadPlan plan;
   Schedule schedule;
   bool was_off_core = false;  // at `schedule`, so the last reading holds until that changes
@@ -78,7 +79,9 @@ class ThreadReader {
   const std::optional<TaskStatus>& status() const { return status_; }
 
  private:
-  bool find_state(WatchedThread& thread);
+  Reading read_while_still(WatchedThread& thread, Schedule before);
+  // False if it is not time to look again.
+  bool search_for_state(WatchedThread& thread);
   void index_states();
   Reading walk(WatchedThread& thread, const std::optional<SystemCall>& call);
   Reading read_paused(WatchedThread& thread);

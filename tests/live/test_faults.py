@@ -195,14 +195,16 @@ def test_a_process_that_is_not_python(command, tmp_path, profcli):
 def test_an_unknown_version_is_refused(number, name, tmp_path, profcli):
     # It exports nothing, so its symbols have to be found in its file.
     source = f"char _PyRuntime[4096]; long Py_Version = {number};"
-    source += 'int main() { write(1, "0\\n", 2); pause(); }'
+    source += 'int main() { write(1, "0\\n", 2); getchar(); usleep(100000); }'
     compile_it = ["cc", "-std=gnu89", "-w", "-xc", "-", "-o", tmp_path / "future"]
     subprocess.run(compile_it, input=source, text=True, check=True)
     with started(tmp_path / "future") as target:
         next_message(target)
-        result = harness.profcli("dump", "--pid", target.pid)
-    assert result.returncode == 1
-    assert f"{name} is not supported. Use CPython 3.8 to 3.15" in result.stderr
+        dumped = harness.profcli("dump", "--pid", target.pid)
+    launched = harness.profcli("record", "--", tmp_path / "future", cwd=tmp_path, input="")
+    for result in (dumped, launched):
+        assert result.returncode == 1
+        assert f"{name} is not supported. Use CPython 3.8 to 3.15" in result.stderr
 
 
 def test_no_permission(profcli):

@@ -120,6 +120,19 @@ def test_a_sleeper_among_many_is_seen_when_it_wakes(output):
     assert weight_under(read_stacks(output, "cpu"), "burst") == pytest.approx(0.1e9, rel=0.3)
 
 
+def test_a_native_thread_that_enters_python_late(output):
+    program = (
+        "import ctypes, time\n"
+        "def callback(_): time.sleep(0.3)\n"
+        "entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(callback)\n"
+        f"ctypes.CDLL({str(output.with_suffix('.so'))!r}).call_late(entry)"
+    )
+    build = ["cc", "-shared", "-fPIC", "-pthread", TARGETS / "native_thread.c"]
+    subprocess.run([*build, "-o", output.with_suffix(".so")], check=True)
+    checked("record", "-o", output, "--", sys.executable, "-c", program)
+    assert weight_under(read_stacks(output), "callback") == pytest.approx(0.3e9, rel=0.4)
+
+
 def test_a_stack_past_the_depth_limit_says_so(python_of, output):
     checked("record", "-o", output, "--", python_of("3.12"), WORKLOADS / "deep.py", 300_000, 9000)
     deepest = max(read_stacks(output), key=lambda stack: len(stack.frames))
