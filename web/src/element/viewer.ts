@@ -4,6 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Assets } from '../engine/assets.js';
 import type { EngineClient } from '../engine/client.js';
 import { ignore, messageOf } from '../engine/messages.js';
+import { loadFlameFont } from '../render/flame-painter.js';
 import { toInputs, urlsOf } from '../state/inputs.js';
 import { Loader } from '../state/loader.js';
 import { readState, writeState } from '../state/query-string.js';
@@ -164,6 +165,7 @@ class ViewerElement extends LitElement implements ProfileViewer {
     const asked = kept ? {} : await stateFromProperties(this, store, VIEW_PROPERTIES);
     store.update({ ...asked, ...readState(this.nextViewState, summary) });
     this.nextViewState = '';
+    store.prepareView();
     this.setStore(store);
     reportChanges(this, store);
     await new Promise<void>((resolve) => {
@@ -226,6 +228,7 @@ class ViewerElement extends LitElement implements ProfileViewer {
   }
 
   protected override updated(): void {
+    if (this.loader.progress) loadFlameFont(this.renderRoot.querySelector('.frame') ?? this);
     if (this.dark !== this.drawnDark) this.store?.refresh();
     this.drawnDark = this.dark;
   }

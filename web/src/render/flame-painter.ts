@@ -72,12 +72,21 @@ const MOST_MEASURED_TEXTS = 4000;
 const measuredTexts = new Map<string, number>();
 
 /** A pan or a zoom draws the same texts in every frame. */
-function textWidth(context: CanvasRenderingContext2D, font: string, text: string): number {
+function textWidth(context: CanvasText, font: string, text: string): number {
   const key = font + text;
   const width = measuredTexts.get(key) ?? context.measureText(text).width;
   if (measuredTexts.size >= MOST_MEASURED_TEXTS) measuredTexts.clear();
   measuredTexts.set(key, width);
   return width;
+}
+
+/** Finding and opening a font takes tens of milliseconds, which are better spent while the engine reads a file. */
+export function loadFlameFont(element: Element): void {
+  const context = measuredTexts.size === 0 && new OffscreenCanvas(1, 1).getContext('2d');
+  if (!context) return;
+  const font = `${FONT_SIZE * devicePixelRatio}px ${getComputedStyle(element).fontFamily}`;
+  context.font = font;
+  textWidth(context, font, 'all…');
 }
 
 /** Cuts a text by its average letter, which is far cheaper than measuring each candidate. */

@@ -1,5 +1,5 @@
 import type { EngineClient } from '../engine/client.js';
-import { messageOf, type ReplyOf, type RequestOf } from '../engine/messages.js';
+import { ignore, messageOf, type ReplyOf, type RequestOf } from '../engine/messages.js';
 import type {
   FunctionId,
   FunctionSort,
@@ -92,6 +92,16 @@ export class Store extends Observable {
     if (this.state.search !== before.search || this.state.regex !== before.regex) this.matchIndex = null;
     if (this.state.view !== before.view) this.card.close();
     this.changed();
+  }
+
+  /** Sets the engine to derive what the view will ask for, while the page is still building that view. */
+  prepareView(): void {
+    const { engine, scope, mainTree: tree } = this;
+    const request = ['functions', 'neighbors', 'source'].includes(this.state.view)
+      ? engine.ask('functions', { scope, sort: 'self', offset: 0, limit: 1 })
+      : engine.ask('flame', { scope, tree, from: 0, to: 1, pixels: 1, firstRow: 0, rowCount: 2 });
+    // The view meets the same failure, and shows it.
+    request.catch(ignore);
   }
 
   markDrawn(): void {

@@ -3,6 +3,7 @@ import { ifDefined } from 'lit/directives/if-defined.js';
 import { formatWeight } from '../../render/format.js';
 import type { Loader } from '../../state/loader.js';
 import { icon } from '../icons.js';
+import { bar } from '../labels.js';
 
 export function errorBanner(loader: Loader): TemplateResult | typeof nothing {
   if (loader.error === null) return nothing;
@@ -19,7 +20,9 @@ export function progressCover(loader: Loader): TemplateResult | typeof nothing {
   return html`<div class="cover loading">
     <div class="sheet">
       <p role="status">Reading <b>${name}</b></p>
-      <progress aria-label="Read so far" value=${ifDefined(size ? bytes / size : undefined)}></progress>
+      <div role="progressbar" aria-label="Read so far" aria-valuenow=${ifDefined(size ? Math.round((100 * bytes) / size) : undefined)}>
+        ${size ? bar(bytes, size, {}) : nothing}
+      </div>
       <p class="amount">${bytes > 0 ? formatWeight(bytes, 'bytes') : ''} ${size ? `of ${formatWeight(size, 'bytes')}` : ''}</p>
       <button title="Cancel (Esc)" @click=${() => loader.cancel()}>Cancel</button>
     </div>
