@@ -50,7 +50,7 @@ std::string zsh_value(const CatalogOption& option) {
     case ValueKind::kChoice: return concat(label, '(', joined(option.choices, " "), ')');
     case ValueKind::kProcess: return label + "_pids";
     case ValueKind::kFile: return label + "_files";
-    case ValueKind::kProgram: return concat(':', label, "_normal");
+    case ValueKind::kProgram: return concat("::", label, "_profcli_program");
     default: return label + ' ';
   }
 }
@@ -75,7 +75,7 @@ std::string fish_value(const CatalogOption& option) {
     case ValueKind::kChoice: return " -a " + fish_quoted(joined(option.choices, " "));
     case ValueKind::kProcess: return " -a '(__fish_complete_pids)'";
     case ValueKind::kFile: return " -F";
-    case ValueKind::kProgram: return " -F -a '(__fish_complete_command)'";
+    case ValueKind::kProgram: return " -F -a '(__profcli_program)'";
     default: return "";
   }
 }
@@ -126,10 +126,12 @@ std::string zsh_completion(const Catalog& catalog) {
     commands += concat("    ", zsh_quoted(concat(command.name, ':', command.description)), '\n');
     branches += concat("  ", command.name, ") ", zsh_arguments(command), " ;;\n");
   }
-  return concat("#compdef profcli\n# Made by \"profcli completion zsh\".\n_profcli() {\n",
-                "  local context state state_descr line\n  local -A opt_args\n  local -a commands=(\n",
+  return concat("#compdef profcli\n# Made by \"profcli completion zsh\".\n",
+                "_profcli_program() {\n  [[ $words[1] == -- ]] && shift words && ((CURRENT--))\n  "
+                "_normal\n}\n_profcli() {\n",
+                "  local context state state_descr line\n  local -A opt_args\n  local -a subcommands=(\n",
                 commands, "  )\n  ", zsh_arguments(catalog.program), R"sh( \
-    ':command:{_describe command commands}' '*::argument:->arguments' && return
+    ':command:{_describe command subcommands}' '*::argument:->arguments' && return
   [[ $state == arguments ]] && case $words[1] in
 )sh",
                 branches, R"sh(  esac
@@ -144,6 +146,12 @@ std::string fish_completion(const Catalog& catalog) {
 function __profcli_command_is
     set -l words (commandline -opc)
     test "$words[2]" = $argv[1]
+end
+function __profcli_program
+    set -l words (commandline -opc)
+    set -l dashes (contains -i -- -- $words); or return
+    set -e words[1..$dashes]
+    complete --do-complete (string join -- ' ' (string escape -- $words) (commandline -ct))
 end
 complete -c profcli -f
 )sh" + fish_rules(catalog.program, at_first);
