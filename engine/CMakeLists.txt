@@ -35,5 +35,6 @@ macro(add_engine_part name level pattern)
   add_dependencies(truestack_engine engine_${name})
 endmacro()
 add_engine_part(hot -O2 "/(speedscope_dialect|folded_reader|json_cursor|json_scanner|stack_table|path_tree|tree|filters|heaviest_paths)[.]cpp$")
-add_engine_part(warm -Os "/engine/(analysis/graph|layout)/|/(decimal|text|trace_[a-z_]*|profrec_reader|marshal_parser|profile_builder|selection|view|breakdowns|function_order)[.]cpp$")
+# Emscripten turns inlining off at -Os, which would make the solver three times as slow.
+add_engine_part(warm "-Os;-finline-functions"  "/engine/(analysis/graph|layout)/|/(decimal|text|trace_[a-z_]*|profrec_reader|marshal_parser|profile_builder|selection|view|breakdowns|function_order)[.]cpp$")
 add_engine_part(cold -Oz ".")

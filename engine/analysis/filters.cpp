@@ -12,7 +12,7 @@ class PathRewriter {
       : paths_(paths),
         filters_(filters),
         symbols_(subject.symbols()),
-        builder_(!paths.evidence.empty()),
+        builder_(!paths.evidence.empty(), paths.size()),
         marks_(symbols_.function_count()),
         places_(paths.size()) {
     for (size_t row = 0; row < marks_.size(); ++row)
@@ -143,7 +143,7 @@ class PathRewriter {
 
 // An exact row's estimated children become one remainder. Its weight is sure: it is what they leave.
 PathTree without_estimates(const PathTree& paths, const Symbols& symbols) {
-  PathTreeBuilder builder(true);
+  PathTreeBuilder builder(true, 0);
   std::vector<StackId> places(paths.size());
   for (uint32_t row = 1; row < paths.size();) {
     const bool estimated = paths.estimated(row);

@@ -62,8 +62,7 @@ PathTree arrange_paths(const StackTable& stacks, const StackWeights& weights, co
   return tree;
 }
 
-void PathTreeBuilder::grow() {
-  const size_t rows = 2 * weights.self.size() + 64;
+void PathTreeBuilder::make_room(size_t rows) {
   weights.self.resize(rows);
   weights.folded.resize(rows);
   if (with_evidence_) weights.evidence.resize(rows);

@@ -103,11 +103,13 @@ PathTree arrange_paths(const StackTable& stacks, const StackWeights& weights, co
 // Collects paths in any order, merging equal ones.
 class PathTreeBuilder {
  public:
-  explicit PathTreeBuilder(bool with_evidence) : with_evidence_(with_evidence) {}
+  PathTreeBuilder(bool with_evidence, size_t expected_rows) : with_evidence_(with_evidence) {
+    make_room(expected_rows);
+  }
 
   StackId add(StackId parent, FrameId frame) {
     const StackId id = stacks_.add(parent, frame);
-    if (id.index == weights.self.size()) grow();
+    if (id.index == weights.self.size()) make_room(2 * weights.self.size() + 64);
     return id;
   }
   const StackTable& stacks() const { return stacks_; }
@@ -116,7 +118,7 @@ class PathTreeBuilder {
   StackWeights weights;
 
  private:
-  void grow();
+  void make_room(size_t rows);
 
   StackTable stacks_;
   bool with_evidence_;

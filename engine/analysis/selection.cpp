@@ -77,7 +77,9 @@ StackWeights weigh_stacks(const Subject& subject, const Selection& selection) {
 class PathJoiner {
  public:
   PathJoiner(const Subject& subject, bool with_evidence)
-      : subject_(subject), symbols_(subject.symbols()), builder_(with_evidence) {}
+      : subject_(subject),
+        symbols_(subject.symbols()),
+        builder_(with_evidence, subject.profile().stacks.size()) {}
 
   void add_samples(const Selection& selection) {
     const StackWeights weights = weigh_stacks(subject_, selection);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -22,10 +24,16 @@ inline uint32_t hash_text(std::string_view text) {
     return hash_word(state);
   }
   const char* last = text.data() + text.size() - 8;
-  for (const char* at = text.data(); at < last; at += 8) {
-    state = std::rotl((state ^ load_bytes<uint64_t>(at)) * 0x9fb21c651e98df25U, 29);
+  const auto mixed = [](uint64_t sum, const char* at) {
+    return std::rotl((sum ^ load_bytes<uint64_t>(at)) * 0x9fb21c651e98df25U, 29);
+  };
+  // Two sums, so that each multiplication does not have to wait for the one before.
+  uint64_t other = 0;
+  for (const char* at = text.data(); at < last; at += std::min<std::ptrdiff_t>(16, last - at)) {
+    state = mixed(state, at);
+    other = mixed(other, std::min(at + 8, last));
   }
-  return hash_word(state ^ load_bytes<uint64_t>(last));
+  return hash_word(mixed(state, last) + 3 * other);
 }
 
 // Finds rows of a table by content. It holds row numbers only: `matches(row)` compares with the table.

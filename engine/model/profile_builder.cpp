@@ -37,7 +37,7 @@ StringId ProfileBuilder::add_name(std::string_view text) {
 
 FunctionId ProfileBuilder::add_function(std::string_view name, std::string_view file, int32_t first_line,
                                         bool on_gpu) {
-  const StringId name_id = add_name(name);
+  const StringId name_id = add_name(name.empty() ? "[unnamed]" : name);
   const StringId file_id = file.empty() || file == "~" ? StringId() : add_name(file);
   return profile.symbols.add_function(name_id, file_id, first_line, on_gpu);
 }

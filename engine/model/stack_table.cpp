@@ -2,6 +2,13 @@
 
 namespace truestack {
 
+StackId StackTable::add_branch(StackId parent, FrameId frame) {
+  const uint32_t row = index_.find_or_add(hash_word(pair_key(parent.index, frame.index)), size(),
+                                          [&](uint32_t other) { return holds(other, parent, frame); });
+  if (row == size()) rows_.push_back({parent, frame});
+  return StackId(row);
+}
+
 std::vector<StackId> StackTable::import_all(const StackTable& from, const std::vector<FrameId>& frames) {
   std::vector<StackId> imported(from.size());
   for (size_t row = 0; row < from.size(); ++row) {

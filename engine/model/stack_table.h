@@ -20,19 +20,11 @@ class StackTable {
   };
 
   // No parent makes a root.
-  StackId add(StackId parent, FrameId frame) {
+  [[gnu::always_inline]] StackId add(StackId parent, FrameId frame) {
     const uint32_t next = parent.index + 1;
-    const auto matches = [&](uint32_t row) {
-      return rows_[row].frame == frame && rows_[row].parent == parent;
-    };
-    if (next < rows_.size()) {
-      if (matches(next)) return StackId(next);
-      const uint32_t row =
-          index_.find_or_add(hash_word(pair_key(parent.index, frame.index)), size(), matches);
-      if (row < rows_.size()) return StackId(row);
-    }
+    if (next < rows_.size()) return holds(next, parent, frame) ? StackId(next) : add_branch(parent, frame);
     rows_.push_back({parent, frame});
-    return StackId(rows_.size() - 1);
+    return StackId(next);
   }
 
   // Adds another table's stacks with their frames renumbered, and returns the new id of each.
@@ -48,6 +40,11 @@ class StackTable {
   size_t bytes() const { return rows_.bytes() + index_.bytes(); }
 
  private:
+  bool holds(uint32_t row, StackId parent, FrameId frame) const {
+    return rows_[row].frame == frame && rows_[row].parent == parent;
+  }
+  StackId add_branch(StackId parent, FrameId frame);
+
   Column<Row> rows_;
   HashIndex index_;
 };

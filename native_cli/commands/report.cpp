@@ -82,6 +82,8 @@ std::string function_text(const Json& function, std::FILE* stream) {
 
 std::string bounds_text(const Figures& figures, const Json& item) {
   if (!item.contains("lower")) return "";
+  if (item["lower"] == item["upper"])
+    return "  " + toned("(the total is sure, but not its self time)", Tone::kYellow);
   return "  " + toned(concat("(estimated: ", figures.amount(item["lower"]), " to ",
                              figures.amount(item["upper"]), ')'),
                       Tone::kYellow);

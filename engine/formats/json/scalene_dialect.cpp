@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/error.h"
 #include "formats/json/json_dialect.h"
 #include "formats/json/scalene_file.h"
 
@@ -52,6 +53,11 @@ class ScaleneDialect final : public JsonDialect {
   std::string_view finish(bool /*cut_short*/) override {
     constexpr double kMebibyte = 1 << 20;
     const double elapsed = file_.elapsed_seconds * 1e9;
+    if (elapsed <= 0 || !is_possible_weight(elapsed)) {
+      throw Error(
+          "The run's length (elapsed_time_sec) is not a positive number, so Scalene's shares cannot be "
+          "turned into times. Run Scalene again.");
+    }
     thread_ = builder_.add_thread({.name = "all threads"});
     for (const ScaleneFile::Source& source : file_.sources) add_source(source);
 

@@ -7,6 +7,7 @@
 #include "formats/json/speedscope_events.h"
 #include "formats/json/speedscope_frames.h"
 #include "formats/prefix_cache.h"
+#include "formats/repeat_cache.h"
 
 namespace truestack {
 namespace {
@@ -135,11 +136,23 @@ class SpeedscopeDialect final : public JsonDialect {
     const char* const begin = json.at();
     const char* const close = find_byte(begin, json.end(), ']');
     if (close == json.end()) throw NeedMoreBytes();
-    auto [done, stack] = prefixes_.resume({begin, static_cast<size_t>(close + 1 - begin)});
+    const std::string_view text(begin, close + 1 - begin);
+    const StackId stack = repeats_.find_or(text, [&] { return parse_stack(text, json); });
+    json.move_to(close + 1);
+    return stack;
+  }
+
+  // The text runs from the first number to the closing bracket.
+  StackId parse_stack(std::string_view text, JsonCursor& json) {
+    auto [done, stack] = prefixes_.resume(text);
+    const char* const begin = text.data();
+    const char* const close = &text.back();
     const char* at = begin + done;
     while (at <= close) {
       FrameId frame;
-      at += *at == ' ';
+      if (*at == ' ') [[unlikely]] {
+        ++at;
+      }
       const int digits = parse_eight_digits(at, frame.index);
       if (digits > 0 && (at[digits] == ',' || at[digits] == ']')) [[likely]] {
         at += digits + 1;
@@ -153,7 +166,6 @@ class SpeedscopeDialect final : public JsonDialect {
       stack = builder_.add_stack(stack, frame);
       prefixes_.add_step(at - begin, stack);
     }
-    json.move_to(at);
     return stack;
   }
 
@@ -262,6 +274,7 @@ class SpeedscopeDialect final : public JsonDialect {
   Column<double> starts_;
   SpeedscopeEvents events_{builder_, stacks_, weights_, starts_};
   PrefixCache<StackId> prefixes_;
+  RepeatCache repeats_;
 };
 
 }  // namespace

@@ -48,8 +48,8 @@ std::vector<FrameId> SpeedscopeFrames::define_frames(ProfileBuilder& builder,
       continue;
     }
     const bool has_both = first_line >= 0;
-    const FunctionId function = builder.add_function(name ? texts_[name] : "[unnamed]", texts_[file],
-                                                     has_both ? first_line : (is_first ? line : 0));
+    const FunctionId function =
+        builder.add_function(texts_[name], texts_[file], has_both ? first_line : (is_first ? line : 0));
     ids.push_back(builder.add_frame(function, only_first && !has_both ? 0 : line));
   }
   return ids;

@@ -145,8 +145,7 @@ class TraceEventDialect final : public JsonDialect {
     if (!on_gpu)
       spelled = event.category == "python_function" ? split_pytorch_frame(event.name)
                                                     : split_name_then_file(event.name);
-    const auto [name, file, line] =
-        spelled.value_or(SpelledFrame{event.name.empty() ? "[unnamed]" : event.name});
+    const auto [name, file, line] = spelled.value_or(SpelledFrame{event.name});
     return builder_.add_frame(builder_.add_function(name, file, line, on_gpu));
   }
 

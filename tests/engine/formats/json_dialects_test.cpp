@@ -20,6 +20,19 @@ TEST(Speedscope, ReadsKeysInAnyOrderAndLeavesIdleOut) {
             (Json{{"start", 0}, {"end", 7.5}, {"unit", "seconds"}, {"clock", false}}));
 }
 
+TEST(Speedscope, RepeatedStacksKeepTheirOwnWeight) {
+  std::string samples = "[]";
+  std::string weights = "0";
+  for (int i = 0; i < 30'000; ++i) {
+    samples += i % 3 == 0 ? ",[0,1]" : i % 3 == 1 ? ",[1,0]" : ",[0]";
+    weights += concat(',', 1 + i % 3);
+  }
+  EXPECT_EQ(TestProfile(speedscope_file(concat(R"({"unit":"none","samples":[)", samples, R"(],"weights":[)",
+                                               weights, "]}")))
+                .tree(),
+            "\na 40000/30000\n  b 10000/10000\nb 20000/0\n  a 20000/20000\n");
+}
+
 TEST(Speedscope, TellsExecutingLinesFromFirstLines) {
   const std::string samples = R"({"unit":"none","samples":[[0],[1]],"weights":[1,2]})";
   const std::string frames = R"({"name":"f","file":"a.py","line":3},{"name":"f","file":"a.py","line":9})";
@@ -120,6 +133,10 @@ TEST(Scalene, RanksMemoryStacksToALine) {
   EXPECT_NEAR(stacks[0]["weight"].get<double>() / (1 << 20), 137.5, 0.1);
   EXPECT_EQ(stacks[1]["frames"][1]["name"], "build_cache");
   EXPECT_EQ(stacks[1]["frames"].back()["source"], "self.data = bytearray(size)");
+}
+
+TEST(Scalene, NeedsTheRunsLength) {
+  EXPECT_THAT(refusal_of(R"({"elapsed_time_sec":NaN,"files":{}})"), HasSubstr("elapsed_time_sec"));
 }
 
 TEST(Scalene, ShowsCpuStacksBesideAGpuFigure) {
