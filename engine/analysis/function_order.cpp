@@ -11,12 +11,12 @@
 namespace truestack {
 namespace {
 
-double sort_value(const FunctionTotal& sum, int64_t calls, std::string_view key) {
+double sort_value(const FunctionTotal& sum, const CallTally* counted, std::string_view key) {
   if (key == "self") return sum.self.weight;
   if (key == "total") return sum.total.weight;
   if (key == "waiting") return sum.total.waiting;
-  if (key == "calls") return static_cast<double>(calls);
-  if (key == "perCall") return calls > 0 ? sum.total.weight / static_cast<double>(calls) : -1;
+  if (key == "calls") return static_cast<double>(counted ? counted->calls : kUnknownCount);
+  if (key == "perCall") return total_per_call(sum, counted).value_or(-1);
   if (key == "selfChange") return std::abs(sum.self.weight - sum.self.before);
   if (key == "totalChange") return std::abs(sum.total.weight - sum.total.before);
   if (key == "name") return 0;
@@ -24,6 +24,12 @@ double sort_value(const FunctionTotal& sum, int64_t calls, std::string_view key)
 }
 
 }  // namespace
+
+std::optional<double> total_per_call(const FunctionTotal& sum, const CallTally* counted) {
+  if (!counted || counted->calls <= 0) return std::nullopt;
+  return sum.total.weight /
+         static_cast<double>(counted->primitive_calls > 0 ? counted->primitive_calls : counted->calls);
+}
 
 std::vector<FunctionId> listed_functions(const View& view) {
   std::vector<FunctionId> ids;
@@ -39,7 +45,7 @@ void sort_functions(std::vector<FunctionId>& functions, const View& view, std::s
   std::vector<std::pair<double, double>> values(symbols.function_count());
   for (const FunctionId id : functions) {
     const FunctionTotal& sum = view.functions()[id.index];
-    values[id.index] = {sort_value(sum, counts ? counts->calls(id) : kUnknownCount, key),
+    values[id.index] = {sort_value(sum, counts ? (*counts)[id].tally : nullptr, key),
                         key == "name" ? 0 : std::abs(sum.total.weight - sum.total.before)};
   }
   const auto spelling = [&](FunctionId id) {

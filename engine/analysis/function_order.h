@@ -1,11 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "analysis/view.h"
 
 namespace truestack {
+
+// A total counts only outermost calls, so it is divided by those, as pstats does.
+std::optional<double> total_per_call(const FunctionTotal& sum, const CallTally* counted);
 
 // The view's functions that have weight or calls.
 std::vector<FunctionId> listed_functions(const View& view);

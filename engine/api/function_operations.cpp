@@ -16,6 +16,8 @@ Json function_row(const View& view, FunctionId id) {
   Json row = function_ref(view.subject(), id);
   add_cost(row, view, sum.self, sum.total, {.calls = counted ? counted->calls : kUnknownCount});
   row["estimated"] = sum.estimated;
+  const std::optional<double> per_call = total_per_call(sum, counted);
+  row["perCall"] = per_call ? Json(reported(view, *per_call)) : Json();
   row["primitiveCalls"] = count_or_null(counted ? counted->primitive_calls : kUnknownCount);
   return row;
 }

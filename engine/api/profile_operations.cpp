@@ -166,7 +166,7 @@ Json write_export(const Request& request) {
   if (format == "profrec") {
     write_profrec(profile, request.sink);
   } else if (format == "html") {
-    write_saved_page(profile, options.title, request.text("viewer"), request.sink);
+    write_saved_page(profile, options.title, view.metric(), request.text("viewer"), request.sink);
   } else if (format == "folded") {
     warnings = export_folded(view, options, request.sink);
   } else if (format == "speedscope") {

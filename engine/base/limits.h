@@ -18,7 +18,7 @@ constexpr size_t kRecordBytes = 128 << 20;
 constexpr uint64_t kProfileBytes = uint64_t{1536} << 20;
 constexpr uint64_t kUnpackedBytes = uint64_t{64} << 30;
 // Past kSuspectBytes, data that was packed more tightly than this is taken for a gzip bomb.
-constexpr uint64_t kPackingRatio = 300;
+constexpr uint64_t kPackingRatio = 400;
 constexpr uint64_t kSuspectBytes = 128 << 20;
 // Larger weights are damage, and their sums could overflow.
 constexpr double kWeight = 1e24;

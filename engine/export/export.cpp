@@ -10,19 +10,10 @@
 
 namespace truestack {
 
-std::string thread_title(const Profile& profile, const Thread& thread) {
-  const bool several = std::any_of(profile.threads.begin(), profile.threads.end(), [&](const Thread& other) {
-    return other.pid != thread.pid || other.process != thread.process;
-  });
-  if (!several) return thread.name;
-  return thread.pid == kUnknownId ? concat(thread.name, " [", thread.process, ']')
-                                  : concat(thread.name, " [pid ", thread.pid, ']');
-}
-
-void visit_thread_views(const View& view, const std::function<void(const std::string&, const View&)>& visit) {
+void visit_thread_views(const View& view, const std::function<void(ThreadId, const View&)>& visit) {
   const Profile& profile = view.subject().profile();
   const Selection& selection = view.scope().selection;
-  if (selects_graph(profile, selection)) return visit("all threads", view);
+  if (selects_graph(profile, selection)) return visit({}, view);
   for (size_t row = 0; row < profile.threads.size(); ++row) {
     if (selection.threads &&
         std::count(selection.threads->begin(), selection.threads->end(), ThreadId(row)) == 0)
@@ -31,11 +22,11 @@ void visit_thread_views(const View& view, const std::function<void(const std::st
     Selection one = selection;
     one.threads = {ThreadId(row)};
     const auto unfiltered = std::make_shared<const View>(view.subject(), Scope{one});
-    const std::string title = thread_title(profile, profile.threads[row]);
+
     if (view.scope().filters.any()) {
-      visit(title, View(view.subject(), {one, view.scope().filters}, unfiltered));
+      visit(ThreadId(row), View(view.subject(), {one, view.scope().filters}, unfiltered));
     } else {
-      visit(title, *unfiltered);
+      visit(ThreadId(row), *unfiltered);
     }
   }
 }

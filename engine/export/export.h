@@ -22,10 +22,10 @@ Warnings export_speedscope(const View& view, const ExportOptions& options, const
 Warnings export_pstats(const View& view, const ByteSink& sink);
 Warnings export_svg(const View& view, const ExportOptions& options, const ByteSink& sink);
 
-// Calls `visit(name, view)` for each selected thread that has weight, and for a call graph.
-void visit_thread_views(const View& view, const std::function<void(const std::string&, const View&)>& visit);
-// The thread's name, with its process where there are several.
-std::string thread_title(const Profile& profile, const Thread& thread);
+// Calls `visit(thread, view)` for each selected thread that has weight; or once with no thread, for a call
+// graph.
+void visit_thread_views(const View& view, const std::function<void(ThreadId, const View&)>& visit);
+
 Warnings warn_of_unmarked_estimates(const View& view);
 
 }  // namespace truestack

@@ -91,8 +91,9 @@ class FoldedWriter {
 Warnings export_folded(const View& view, const ExportOptions& options, const ByteSink& sink) {
   FoldedWriter writer(view.symbols(), options.lines, sink);
   if (options.threads) {
-    visit_thread_views(view,
-                       [&](const std::string& name, const View& thread) { writer.write(thread, name); });
+    visit_thread_views(view, [&](ThreadId id, const View& thread) {
+      writer.write(thread, id ? view.subject().profile().threads[id.index].name : "all threads");
+    });
   } else {
     writer.write(view, "");
   }

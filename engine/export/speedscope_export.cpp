@@ -10,6 +10,21 @@ namespace {
 
 std::string json_string(std::string_view text) { return nlohmann::ordered_json(text).dump(); }
 
+// Each thread's name, with its process where there are several.
+std::vector<std::string> thread_titles(const Profile& profile) {
+  const std::vector<Thread>& threads = profile.threads;
+  const bool several = std::any_of(threads.begin(), threads.end(), [&](const Thread& thread) {
+    return thread.pid != threads[0].pid || (thread.pid == kUnknownId && thread.process != threads[0].process);
+  });
+  std::vector<std::string> titles;
+  titles.reserve(threads.size());
+  for (const Thread& thread : threads) {
+    const std::string process = thread.pid == kUnknownId ? thread.process : concat("pid ", thread.pid);
+    titles.push_back(several ? concat(thread.name, " [", process, ']') : thread.name);
+  }
+  return titles;
+}
+
 class SpeedscopeWriter {
  public:
   SpeedscopeWriter(const View& view, const ExportOptions& options, const ByteSink& sink)
@@ -20,9 +35,9 @@ class SpeedscopeWriter {
   }
 
   // In the order in which they were taken, where that is known.
-  void write_samples(const Profile& profile, const Thread& thread) {
+  void write_samples(const std::string& name, const Profile& profile, const Thread& thread) {
     const Column<double>& weights = thread.weights[view_.metric()];
-    begin_profile(thread_title(profile, thread), thread.timing != Timing::kNone);
+    begin_profile(name, thread.timing != Timing::kNone);
     for (size_t sample = 0; sample < weights.size(); ++sample) {
       if (weights[sample] == 0) continue;
       for (StackId stack = thread.stacks[sample]; stack; stack = profile.stacks[stack].parent)
@@ -105,14 +120,17 @@ class SpeedscopeWriter {
 
 Warnings export_speedscope(const View& view, const ExportOptions& options, const ByteSink& sink) {
   const Profile& profile = view.subject().profile();
+  const std::vector<std::string> titles = thread_titles(profile);
   SpeedscopeWriter writer(view, options, sink);
   if (profile.graph.empty() && view.scope().selection.whole() && !view.scope().filters.any()) {
-    for (const Thread& thread : profile.threads) {
-      if (thread_total(thread, view.metric()) > 0) writer.write_samples(profile, thread);
+    for (size_t row = 0; row < titles.size(); ++row) {
+      const Thread& thread = profile.threads[row];
+      if (thread_total(thread, view.metric()) > 0) writer.write_samples(titles[row], profile, thread);
     }
   } else {
-    visit_thread_views(
-        view, [&](const std::string& name, const View& thread) { writer.write_paths(name, thread.paths()); });
+    visit_thread_views(view, [&](ThreadId id, const View& thread) {
+      writer.write_paths(id ? titles[id.index] : "all threads", thread.paths());
+    });
   }
   writer.finish();
   return warn_of_unmarked_estimates(view);

@@ -88,15 +88,16 @@ std::unique_ptr<Reader> make_saved_page_reader(ProfileBuilder& builder) {
   return std::make_unique<SavedPageReader>(builder);
 }
 
-void write_saved_page(const Profile& profile, std::string_view title, std::string_view viewer_script,
-                      const ByteSink& sink) {
+void write_saved_page(const Profile& profile, std::string_view title, Metric first_metric,
+                      std::string_view viewer_script, const ByteSink& sink) {
   if (viewer_script.empty()) {
     throw Error(
         "This build has no viewer to put in a page. Build with scripts/build, or choose another output "
         "format.");
   }
   BufferedSink out(sink);
-  out.write("<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n",
+  out.write("<!doctype html>\n<html lang=\"en\" data-metric=\"", metric_name(first_metric),
+            "\">\n<head>\n<meta charset=\"utf-8\">\n",
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
             "<link rel=\"icon\" href=\"data:,\">\n<title>", escape_markup(title),
             "</title>\n</head>\n<body>\n",

@@ -11,7 +11,7 @@ namespace truestack {
 
 bool looks_like_html(std::string_view text);
 std::unique_ptr<Reader> make_saved_page_reader(ProfileBuilder& builder);
-void write_saved_page(const Profile& profile, std::string_view title, std::string_view viewer_script,
-                      const ByteSink& sink);
+void write_saved_page(const Profile& profile, std::string_view title, Metric first_metric,
+                      std::string_view viewer_script, const ByteSink& sink);
 
 }  // namespace truestack

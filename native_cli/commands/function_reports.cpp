@@ -92,10 +92,7 @@ std::string function_table(OpenProfile& profile, const Json& reply, std::FILE* s
     if (has_waits) cells.emplace_back(figures.amount(row["waiting"]), Tone::kDim);
     cells.emplace_back(counted_calls(row));
     if (has_calls)
-      cells.emplace_back(
-          row["calls"] > 0
-              ? figures.amount(row["total"].get<double>() / row["calls"].get<double>(), row["estimated"])
-              : "-");
+      cells.emplace_back(row["perCall"].is_null() ? "-" : figures.amount(row["perCall"], row["estimated"]));
     table.add(cells, function_text(row, stream));
   }
   return table.text();

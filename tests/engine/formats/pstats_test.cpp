@@ -21,6 +21,7 @@ TEST(Pstats, ReadsPrimitiveCallsAndCallsPerCaller) {
   const Json reply = profile.ask("function", {{"function", profile.id("fib")}});
   EXPECT_EQ(reply["function"]["calls"], 21891);
   EXPECT_EQ(reply["function"]["primitiveCalls"], 1);
+  EXPECT_EQ(reply["function"]["perCall"], reply["function"]["total"]);
   EXPECT_EQ(reply["callers"][0]["calls"].get<int>() + reply["callers"][1]["calls"].get<int>(), 21891);
 }
 
