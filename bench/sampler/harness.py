@@ -120,14 +120,14 @@ class Stack:
         return [frame.rsplit(" (", 1)[0] for frame in self.frames]
 
 
-def read_stacks(recording: Path, metric: str = "wall", lines: bool = False) -> list[Stack]:
+def read_stacks(recording: Path, metric: str = "wall", threads: bool = True) -> list[Stack]:
     folded = recording.with_suffix(".folded")
-    flags = ["--threads", "--metric", metric, *["--lines"] * lines]
+    flags = ["--metric", metric, *["--threads"] * threads]
     checked("convert", recording, "-o", folded, *flags)
     stacks = []
     for line in folded.read_text(encoding="utf-8").splitlines():
         path, weight = line.rsplit(" ", 1)
-        thread, *frames = path.split(";")
+        thread, *frames = (path if threads else f";{path}").split(";")
         stacks.append(Stack(thread, frames, int(weight)))
     return stacks
 

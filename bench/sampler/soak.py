@@ -17,10 +17,10 @@ from pathlib import Path
 from harness import PROFCLI, TARGETS, Sampling, megabytes, next_message, read_stacks, started
 
 
-def count_misnamed(recording: Path) -> tuple[int, int]:
+def count_misnamed(recording: Path, threads: bool) -> tuple[int, int]:
     """Each generated function, its caller and their file share a number. Gives (wrong, all)."""
     wrong = seen = 0
-    for stack in read_stacks(recording):
+    for stack in read_stacks(recording, threads=threads):
         generated = [frame for frame in stack.frames if re.match(r"(outer|inner)_\d", frame)]
         numbers = set(re.findall(r"_(\d+)", " ".join(generated)))
         # A job's thread bears its number too.
@@ -44,7 +44,7 @@ def soak(seconds: float, python: str, output: Path) -> None:
         summary = sampler.communicate()[1]
         assert sampler.returncode == 0, summary
 
-    wrong, seen = count_misnamed(output)
+    wrong, seen = count_misnamed(output, threads=False)
     tenths = [max(memory[: len(memory) * part // 10 + 1]) for part in (1, 5, 10)]
     print(f"{done['jobs']} jobs and {done['processes']} processes: {Sampling.parse(summary)}")
     print("memory by a tenth, half and all of the run: {:.1f}, {:.1f}, {:.1f} MB".format(*tenths))

@@ -23,6 +23,11 @@ Address current_frame(Snapshot& memory, const Layout& layout, Address thread_sta
 
 bool StackWalker::walk(Snapshot& memory, const Layout& layout, Address thread_state, PythonStack& stack) {
   codes_.begin_walk();
+  return walk_again(memory, layout, thread_state, 0, stack);
+}
+
+bool StackWalker::walk_again(Snapshot& memory, const Layout& layout, Address thread_state,
+                             Address outermost_frame, PythonStack& stack) {
   stack.frames.clear();
   stack.truncated = false;
   const size_t failures = memory.failures();
@@ -61,6 +66,8 @@ bool StackWalker::walk(Snapshot& memory, const Layout& layout, Address thread_st
     if (found.code->is_internal) continue;
     if (stack.frames.empty()) stack.innermost_frame = frame;
     stack.frames.push_back(found);
+    stack.outermost_frame = frame;
+    if (frame == outermost_frame) return memory.failures() == failures;
   }
   // Every real stack starts with a call from C.
   return entered_from_c && memory.failures() == failures;

@@ -15,6 +15,7 @@ struct PythonFrame {
 struct PythonStack {
   std::vector<PythonFrame> frames;  // innermost first
   Address innermost_frame = 0;
+  Address outermost_frame = 0;
   bool truncated = false;  // the outermost frames are missing
 };
 
@@ -25,6 +26,10 @@ class StackWalker {
 
   // False if the frames do not form a whole stack, as when the thread was caught linking one in.
   bool walk(Snapshot& memory, const Layout& layout, Address thread_state, PythonStack& stack);
+  // Quicker and not exact, for just after walk(): it trusts the code objects that walk() checked, and that
+  // the outermost frame which it found is still the outermost.
+  bool walk_again(Snapshot& memory, const Layout& layout, Address thread_state, Address outermost_frame,
+                  PythonStack& stack);
 
  private:
   CodeCache codes_;

@@ -60,8 +60,7 @@ FunctionId Recorder::function_named(const std::string& name, const std::string& 
   return entry->second;
 }
 
-FunctionId Recorder::function_of(const Code& code, pid_t pid) {
-  if (code.function) return code.function;
+FunctionId Recorder::introduce(const Code& code, pid_t pid) {
   if (store_sources_) {
     if (const auto text = sources_.fetch(pid, code.file)) encoder_.add_source(code.file, *text);
   }
@@ -88,7 +87,8 @@ StackId Recorder::define(Track& track, pid_t pid, std::span<const PythonFrame> f
   };
   if (truncated) step_into(function_named("[outer frames left out]", "", 0), 0);
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    step_into(function_of(*frame->code, pid), frame->line);
+    const Code& code = *frame->code;
+    step_into(code.function ? code.function : introduce(code, pid), frame->line);
   }
   return stack;
 }

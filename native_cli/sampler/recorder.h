@@ -65,7 +65,7 @@ class Recorder {
   };
 
   FunctionId function_named(const std::string& name, const std::string& file, int32_t first_line);
-  FunctionId function_of(const Code& code, pid_t pid);
+  FunctionId introduce(const Code& code, pid_t pid);
   StackId extend(StackId parent, FunctionId function, int32_t line);
 
   ProfrecEncoder encoder_;

@@ -62,7 +62,7 @@ Reading ThreadReader::read_while_still(WatchedThread& thread, Schedule before) {
       if (call && status->is_stopped()) call = SystemCall{};
     } else if (tools_.stillness == Stillness::kNone) {
       tools_.cores.avoid(status->core);
-      return glance(thread);
+      return walk(thread, std::nullopt);
     } else {
       seen_running = true;
       off_core = status->core == Cores::current();
@@ -91,7 +91,14 @@ Reading ThreadReader::read_paused(WatchedThread& thread) {
 }
 
 Reading ThreadReader::glance(WatchedThread& thread) {
-  return thread.state.address == 0 ? Reading{Activity::kNotInPython} : walk(thread, std::nullopt);
+  Snapshot& memory = tools_.memory;
+  memory.begin(memory_, thread.glance_plan);
+  const bool whole =
+      walker_.walk_again(memory, runtime_.layout, thread.state.address, thread.outermost_frame, stack_);
+  memory.update(thread.glance_plan);
+  return {!whole                  ? Activity::kUnreadable
+          : stack_.frames.empty() ? Activity::kNotInPython
+                                  : Activity::kRunning};
 }
 
 Reading ThreadReader::walk(WatchedThread& thread, const std::optional<SystemCall>& call) {
@@ -105,6 +112,7 @@ Reading ThreadReader::walk(WatchedThread& thread, const std::optional<SystemCall
   if (!still_its_state) thread.state = {};
   // A program that embeds Python leaves and enters it all the time, so an empty state is kept.
   if (!still_its_state || stack_.frames.empty()) return {Activity::kNotInPython};
+  thread.outermost_frame = stack_.outermost_frame;
   if (!call) return {Activity::kRunning};
   // At exit, daemon threads are parked for good and their frames are thrown away.
   const Address finalizer = layout.runtime_finalizing.of(memory, runtime_.address);

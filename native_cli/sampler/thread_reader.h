@@ -48,6 +48,8 @@ struct WatchedThread {
   ThreadState state;
   bool state_in_use = false;  // it had a stack when last read; if not, the thread may have another state
   ReadPlan plan;
+  ReadPlan glance_plan;
+  Address outermost_frame = 0;
   Schedule schedule;
   bool was_off_core = false;  // at `schedule`, so the last reading holds until that changes
   int64_t last_call = -1;
@@ -68,7 +70,7 @@ class ThreadReader {
 
   // After kRunning or kWaiting, stack() holds the frames.
   Reading read(WatchedThread& thread);
-  // Takes it on trust that the thread still runs, and does not ask the kernel.
+  // Quicker and not exact, for just after read(): takes it on trust that the thread still runs.
   Reading glance(WatchedThread& thread);
   const PythonStack& stack() const { return stack_; }
 

@@ -93,6 +93,6 @@ def test_children_and_exec_are_followed(python, output):
 
 def test_code_at_a_reused_address_keeps_its_own_name(python, output):
     checked("record", "-o", output, "--", python, TARGETS / "restless.py", 0.5)
-    wrong, seen = count_misnamed(output)
+    wrong, seen = count_misnamed(output, threads=True)
     assert seen > 0
     assert wrong == 0

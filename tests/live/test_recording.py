@@ -142,6 +142,10 @@ def test_a_stack_past_the_depth_limit_says_so(python_of, output):
 def test_a_high_rate_says_what_it_costs(output):
     result = checked("record", "-o", output, "--rate", 20000, "--", sys.executable, CHURN, 0.2)
     assert "may mix two call paths" in result.stderr
+    assert max(read_stacks(output), key=lambda stack: stack.weight).names[:2] == [
+        "<module>",
+        "main",
+    ]
     warnings = json.loads(checked("top", output, "--json").stdout)["warnings"]
     assert any("may mix two call paths" in warning for warning in warnings)
 
