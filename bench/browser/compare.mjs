@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Runs the viewer and speedscope side by side in headless Chromium, and prints figures, ratios and goals.
 import { existsSync, statSync } from 'node:fs';
-import { cpus, loadavg } from 'node:os';
+import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { inputs, savedPage } from './inputs.mjs';
 import { timeInteractions } from './interactions.mjs';
@@ -66,8 +66,8 @@ async function takeTurns(...measurements) {
 }
 
 function medians(runs) {
-  const median = (key) => runs.map((run) => run[key]);
-  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, percentile(median(key), 0.5)]));
+  const valuesOf = (key) => runs.map((run) => run[key]);
+  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, percentile(valuesOf(key), 0.5)]));
 }
 
 function printLoad(file, ours, peer, { sooner, milliseconds, megabytes }) {
@@ -139,7 +139,7 @@ if (options.help) {
   console.error(USAGE);
   process.exitCode = 2;
 } else {
-  console.log(`${cpus().length} × ${cpus()[0].model}, load average ${loadavg()[0].toFixed(1)}, ${options.runs} runs`);
+  console.log(`${cpus().length} × ${cpus()[0].model}, median of ${options.runs}`);
   for (const name of chosen.length > 0 ? chosen : Object.keys(CASES)) {
     console.log(`\n${name}`);
     try {

@@ -32,13 +32,19 @@ async function keyAnswer() {
 /** Runs in the page: one turn of the wheel in each frame. Returns each frame's time on the main thread. */
 async function wheelFrames(surface, steps) {
   const { left, top, width } = surface.getBoundingClientRect();
-  const times = [];
+  const canvas = surface.parentElement.querySelector('canvas');
+  const picture = () => canvas.getContext('2d').getImageData(0, 200, canvas.width, 1).data.join();
+  const [before, times] = [picture(), []];
+  let frame = new Promise(requestAnimationFrame);
   for (const step of steps) {
-    await new Promise(requestAnimationFrame);
+    await frame;
     const start = performance.now();
+    // Asked for first, so that the next frame's clock starts before the viewer paints in it.
+    frame = new Promise(requestAnimationFrame);
     surface.dispatchEvent(new WheelEvent('wheel', { clientX: left + 0.3 * width, clientY: top + 200, ...step }));
     times.push((await clock.nextTask()) - start);
   }
+  if (picture() === before) throw new Error('the wheel did not move the graph');
   return times;
 }
 
@@ -86,7 +92,7 @@ export function timeInteractions(file) {
     figures['hover over the graph, p95'] = { ms: await hoverPercentile(page, surface), limit: 16 };
     const [zoomIn, zoomOut] = [-5, 5].map((deltaY) => ({ ctrlKey: true, deltaY }));
     figures['zoom frame, p95'] = { ms: await frames(zoomIn, zoomOut, zoomIn), limit: 16 };
-    figures['pan frame, p95'] = { ms: await frames({ deltaX: 40 }, { deltaX: -40 }), limit: 16 };
+    figures['pan frame, p95'] = { ms: await frames({ deltaX: 40 }, { deltaX: -30 }), limit: 16 };
     await frames(zoomOut);
     figures['search, slowest key'] = { ...(await timeSearch(viewer, 'parse')), limit: 100 };
 

@@ -1,8 +1,11 @@
 // A fresh Chromium with one page, and the measurements that are the same for every viewer.
 import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { launchOptions, playwright } from '../../tests/browser/support/browser.mjs';
 import { serve } from '../../tests/browser/support/server.mjs';
 
+const IDLE_CHECK_MS = 300;
 const START_UP_MS = 1500;
 const TIME_LIMIT_MS = 120_000;
 
@@ -48,8 +51,18 @@ function failureOf(page) {
   });
 }
 
+/** Other work makes these figures several times worse, even at the lowest priority. */
+async function warnIfBusy() {
+  const busyMs = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
+  const before = busyMs();
+  await sleep(IDLE_CHECK_MS);
+  const cores = (busyMs() - before) / IDLE_CHECK_MS;
+  if (cores > 0.5) console.error(`  warning: other work is using ${cores.toFixed(1)} cores, which spoils this run`);
+}
+
 /** Serves `directory`, opens it with `probe` run first, and returns what `measure` makes of it. */
 export async function withPage({ directory, hash = '', probe }, measure) {
+  await warnIfBusy();
   const server = await serve({ mounts: { '/': directory } });
   // Both viewers get the same browser. It uses no GPU, and emulates one only for speedscope's WebGL.
   const args = ['--use-angle=swiftshader-webgl', '--enable-unsafe-swiftshader', '--disable-quic'];
