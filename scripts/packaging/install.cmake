@@ -33,8 +33,7 @@ install_licence(lowlight ${PROJECT_SOURCE_DIR}/web/node_modules/lowlight/license
 
 # The engine, as a CMake package. Only its entrance is public.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Truestack)
-install(TARGETS truestack_engine EXPORT TruestackTargets COMPONENT engine
-  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS truestack_engine EXPORT TruestackTargets COMPONENT engine)
 install(FILES engine/api/document.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/truestack/api COMPONENT engine)
 install(FILES engine/base/byte_sink.h engine/base/error.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/truestack/base COMPONENT engine)

@@ -1,5 +1,5 @@
 // Prints the function with the most self weight in a profile. The engine reads no gzip: unpack that first.
-#include <truestack/api/document.h>
+#include <api/document.h>
 
 #include <fstream>
 #include <iostream>
