@@ -38,16 +38,6 @@ constexpr std::array<Operation, 19> kOperations{{
     {"addSource", operations::add_source},
 }};
 
-// Files on their way in. The profile that is open stays as it is until they have all been read.
-struct Load {
-  Load(bool as_baseline, bool in_order) : is_baseline(as_baseline), keep_order(in_order), merger(in_order) {}
-
-  bool is_baseline;
-  bool keep_order;
-  ProfileMerger merger;
-  std::unique_ptr<FileLoader> file;
-};
-
 std::string error_reply(std::string_view message) {
   Json reply;
   reply["error"] = to_valid_utf8(message);
@@ -71,6 +61,17 @@ std::string reply_or_error(const Work& work) {
 }  // namespace
 
 struct Document::State {
+  // Files on their way in. The profile that is open stays as it is until they have all been read.
+  struct Load {
+    Load(bool as_baseline, bool in_order)
+        : is_baseline(as_baseline), keep_order(in_order), merger(in_order) {}
+
+    bool is_baseline;
+    bool keep_order;
+    ProfileMerger merger;
+    std::unique_ptr<FileLoader> file;
+  };
+
   std::unique_ptr<Load> load;
   std::unique_ptr<Workspace> workspace;
   TypedColumns columns;
