@@ -44,6 +44,7 @@ test('Share writes a page that needs no network, and that can share itself', asy
 }, testInfo) => {
   await viewer.open(recording());
   expect(server.requests).not.toContain('/standalone.js');
+  await viewer.button('CPU').click();
   for (const name of ['first.html', 'second.html']) {
     const waiting = page.waitForEvent('download');
     await viewer.button('Share').click();
@@ -52,6 +53,7 @@ test('Share writes a page that needs no network, and that can share itself', asy
     await page.goto(pathToFileURL(testInfo.outputPath(name)).href);
     await viewer.show('Source');
     await expect(viewer.selectedRow.locator('.hljs-title')).toHaveText('checksum');
+    await expect(viewer.button('CPU')).toHaveAttribute('aria-pressed', 'true');
     await expect(page).toHaveURL(/#view=source/);
   }
 });

@@ -38,6 +38,9 @@ const stored = document.getElementById('profile')?.textContent?.replace(/\s/g, '
 document.body.style.margin = '0';
 document.body.append(viewer);
 syncWithAddress(viewer);
+// The page opens on the metric that it was saved with, unless its address says otherwise.
+const { metric } = document.documentElement.dataset;
+if (metric && !new URLSearchParams(viewer.viewState).has('metric')) viewer.viewState += `&metric=${metric}`;
 // If the text is damaged, the engine is given the page itself, and says what is wrong with it.
 decodeBase64(stored)
   .catch(() => new Blob([`<!doctype html>${document.documentElement.outerHTML}`]))

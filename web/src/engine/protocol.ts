@@ -165,6 +165,8 @@ export interface TreeRow extends FunctionRef, Cost {
 
 export interface FunctionRow extends FunctionRef, Cost {
   primitiveCalls: number | null;
+  /** The total for each primitive call. */
+  perCall: number | null;
 }
 
 export interface StackFrame extends FunctionRef {

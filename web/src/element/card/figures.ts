@@ -1,19 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { join } from 'lit/directives/join.js';
-import type { Cost, FunctionRef, Totals } from '../../engine/protocol.js';
+import type { Cost, FunctionRef, FunctionRow, Totals } from '../../engine/protocol.js';
 import { formatCount, formatEstimate, formatPlace, formatShare, formatWeight, UNKNOWN } from '../../render/format.js';
 import type { Store } from '../../state/store.js';
 import { type BarLook, bar, change, fateTag, swatch, tag } from '../labels.js';
 
 const LONGEST_HEADING = 1000;
 
-type Figures = Cost & { primitiveCalls?: number | null };
-
-/** As pstats has it: a recursive call is part of the call that started the recursion. */
-export function costPerCall({ total, calls, primitiveCalls }: Figures): number | null {
-  const count = primitiveCalls || calls;
-  return count ? total / count : null;
-}
+type Figures = Cost & Partial<Pick<FunctionRow, 'primitiveCalls' | 'perCall'>>;
 
 /** Lets a long name or path wrap after its dots and slashes. */
 function breakable(text: string): unknown {
@@ -36,7 +30,8 @@ function callFigures(store: Store, cost: Figures, { unit }: Totals): TemplateRes
   const { calls, primitiveCalls } = cost;
   if (calls === null) return figure('Calls', UNKNOWN, store.summary.whyNoCalls ? 'not counted' : 'not known here');
   const primitive = primitiveCalls && primitiveCalls !== calls ? `${formatCount(primitiveCalls)} primitive` : nothing;
-  const perCall = costPerCall(cost);
+  // The calls of one node are never recursive, so the engine has no figure of its own for them.
+  const perCall = cost.perCall ?? (calls > 0 ? cost.total / calls : null);
   return html`${figure('Calls', `${cost.estimated ? '≈ ' : ''}${formatCount(calls)}`, primitive)}
   ${perCall === null ? nothing : figure('Per call', formatEstimate(perCall, unit, cost.estimated))}`;
 }

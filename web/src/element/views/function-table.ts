@@ -2,7 +2,7 @@ import { html } from 'lit';
 import type { FunctionRow, FunctionSort } from '../../engine/protocol.js';
 import { fileOf, formatWeight } from '../../render/format.js';
 import type { CardTarget } from '../../state/card-state.js';
-import { costPerCall } from '../card/figures.js';
+
 import { fateTag, functionLabel } from '../labels.js';
 import { defineOnce } from '../panel.js';
 import { type CostColumn, costColumns, countCell } from './cost-columns.js';
@@ -77,10 +77,7 @@ export class FunctionTable extends Grid<FunctionRow> {
         look: 'number optional',
         hint: 'The total for each primitive call',
         sortsBy: 'perCall',
-        cell(row, { unit }) {
-          const perCall = costPerCall(row);
-          return perCall === null ? countCell(store, null) : formatWeight(perCall, unit);
-        },
+        cell: ({ perCall }, { unit }) => (perCall === null ? countCell(store, null) : formatWeight(perCall, unit)),
       },
     ];
   }
