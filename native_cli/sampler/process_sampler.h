@@ -50,6 +50,7 @@ class ProcessSampler {
     Nanoseconds cpu_in_last_tick = 0;
     Nanoseconds next_name_check = 0;
     Nanoseconds name_check_interval = 0;
+    bool ran_since_name_check = false;
     bool is_resting = false;  // did not run in the last tick
     bool ran = true;
   };

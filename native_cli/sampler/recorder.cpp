@@ -1,10 +1,26 @@
 #include "sampler/recorder.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
 namespace truestack {
 namespace {
 
 constexpr size_t kMostPairSlots = 1 << 18;
 constexpr size_t kFunctionCacheBudget = 2 << 20;
+
+// A sample whose CPU time equals its length is a third shorter in the file, so a near miss is rounded to
+// that. The difference is carried on, and totals stay true.
+Nanoseconds take_rounded_cpu(Track& track) {
+  if (track.cpu == 0) return 0;
+  const Nanoseconds wall = track.end - track.start;
+  const Nanoseconds owed = std::exchange(track.cpu, 0) + track.cpu_rounding;
+  const bool is_near = std::abs(owed - wall) <= std::min(wall / 4, 250 * kMicrosecond);
+  const Nanoseconds cpu = is_near ? wall : std::max<Nanoseconds>(owed, 0);
+  track.cpu_rounding = owed - cpu;
+  return cpu;
+}
 
 }  // namespace
 
@@ -107,7 +123,7 @@ void Recorder::flush(Track& track) {
   if (track.stack && track.end > track.start) {
     Weights weights;
     weights[Metric::kWall] = static_cast<double>(track.end - track.start);
-    weights[Metric::kCpu] = static_cast<double>(std::exchange(track.cpu, 0));
+    weights[Metric::kCpu] = static_cast<double>(take_rounded_cpu(track));
     weights[Metric::kMemory] = static_cast<double>(std::exchange(track.memory, 0));
     encoder_.add_sample(track.thread, track.stack, static_cast<double>(track.start), weights);
   }

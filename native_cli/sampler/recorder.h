@@ -26,6 +26,7 @@ struct Track {
   Nanoseconds start = 0;
   Nanoseconds end = 0;
   Nanoseconds cpu = 0;
+  Nanoseconds cpu_rounding = 0;  // owed to later samples
   int64_t memory = 0;
 };
 

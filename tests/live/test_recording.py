@@ -133,6 +133,20 @@ def test_a_native_thread_that_enters_python_late(output):
     assert weight_under(read_stacks(output), "callback") == pytest.approx(0.3e9, rel=0.4)
 
 
+def test_a_thread_that_is_renamed_and_then_sleeps_for_good(output):
+    program = (
+        "import threading, time\n"
+        "def work():\n"
+        "  for _ in range(70): time.sleep(0.001)\n"
+        "  threading.current_thread().name = 'late'; time.sleep(60)\n"
+        "thread = threading.Thread(target=work, daemon=True); thread.start()\n"
+        "while thread.name != 'late': time.sleep(0.01)\n"
+        "time.sleep(1.1)"
+    )
+    checked("record", "-o", output, "--", sys.executable, "-c", program)
+    assert {stack.thread for stack in read_stacks(output)} == {"MainThread", "late"}
+
+
 def test_a_stack_past_the_depth_limit_says_so(python_of, output):
     checked("record", "-o", output, "--", python_of("3.12"), WORKLOADS / "deep.py", 300_000, 9000)
     deepest = max(read_stacks(output), key=lambda stack: len(stack.frames))
