@@ -23,18 +23,20 @@ class PathRewriter {
   }
 
   PathTree rewrite() {
+    std::vector<StackId> owners(paths_.size());
     for (uint32_t row = 1; row < paths_.size(); ++row) {
       Place& place = places_[row] = place_of(row);
       const Amounts self = paths_.self[row];
       if (place.outside_focus || self.extent() == 0) continue;
-      const StackId owner =
-          place.stack ? place.stack : builder_.add({}, symbols_[Symbols::kHiddenCalls].plain_frame);
-      builder_.weights.self.add(owner.index, self);
+      owners[row] = place.stack ? place.stack : builder_.add({}, symbols_[Symbols::kHiddenCalls].plain_frame);
+      builder_.weights.self.add(owners[row].index, self);
     }
-    if (paths_.evidence.empty()) return builder_.finish(symbols_);
-    spread_doubt();
+    if (!paths_.evidence.empty()) spread_doubt();
     PathTree result = builder_.finish(symbols_);
-    widen_bounds(result);
+    if (!paths_.evidence.empty()) widen_bounds(result);
+    std::vector<uint32_t> rows = paths_.row_of_stack;
+    for (uint32_t& row : rows) row = owners[row] ? result.row_of_stack[owners[row].index] : 0;
+    result.row_of_stack = std::move(rows);
     return result;
   }
 

@@ -59,6 +59,7 @@ PathTree arrange_paths(const StackTable& stacks, const StackWeights& weights, co
   tree.total = tree.self;
   for (uint32_t row = rows - 1; row > 0; --row) tree.total.add(tree.parent[row], tree.total[row]);
   mark_outermost(tree, symbols.function_count());
+  tree.row_of_stack = std::move(sizes_then_rows);
   return tree;
 }
 

@@ -82,6 +82,8 @@ struct PathTree {
   std::vector<uint8_t> flags;
   AmountColumns self, total;
   std::vector<Evidence> evidence;  // empty unless there is a call graph
+  // For each stack that the tree was made from, the row that has its weight; 0 if it was left out.
+  std::vector<uint32_t> row_of_stack;
 
   uint32_t size() const { return static_cast<uint32_t>(parent.size()); }
   bool estimated(uint32_t row) const { return !evidence.empty() && evidence[row].estimated(); }

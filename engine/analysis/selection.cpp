@@ -15,7 +15,6 @@ double share_in_range(const Thread& thread, size_t sample, std::pair<double, dou
   return length == 0 ? 0 : std::max(0.0, std::min(start + length, to) - std::max(start, from)) / length;
 }
 
-// Calls `visit(stack, weight)` for each selected sample that has a stack.
 template <typename Visit>
 void visit_samples(const Profile& profile, const Selection& selection, const Visit& visit) {
   const auto visit_thread = [&](const Thread& thread) {
@@ -177,6 +176,11 @@ PathTree select_paths(const Subject& subject, const Selection& selection, GraphP
     if (solves(baseline->profile)) joiner.add_solution(baseline->solution(), scale);
   }
   return joiner.finish();
+}
+
+void visit_selected_samples(const Profile& profile, const Selection& selection,
+                            const std::function<void(StackId, double)>& visit) {
+  visit_samples(profile, selection, visit);
 }
 
 double thread_total(const Thread& thread, Metric metric) {

@@ -10,24 +10,32 @@
 
 namespace truestack {
 
-void visit_thread_views(const View& view, const std::function<void(ThreadId, const View&)>& visit) {
-  const Profile& profile = view.subject().profile();
-  const Selection& selection = view.scope().selection;
-  if (selects_graph(profile, selection)) return visit({}, view);
-  for (size_t row = 0; row < profile.threads.size(); ++row) {
-    if (selection.threads &&
-        std::count(selection.threads->begin(), selection.threads->end(), ThreadId(row)) == 0)
-      continue;
-    if (thread_total(profile.threads[row], selection.metric) == 0) continue;
-    Selection one = selection;
-    one.threads = {ThreadId(row)};
-    const auto unfiltered = std::make_shared<const View>(view.subject(), Scope{one});
+RowWeights self_weights(const PathTree& paths) {
+  RowWeights weights;
+  for (uint32_t row = 1; row < paths.size(); ++row) {
+    if (paths.self.weight(row) > 0) weights.push_back({row, paths.self.weight(row)});
+  }
+  return weights;
+}
 
-    if (view.scope().filters.any()) {
-      visit(ThreadId(row), View(view.subject(), {one, view.scope().filters}, unfiltered));
-    } else {
-      visit(ThreadId(row), *unfiltered);
-    }
+void visit_thread_weights(const View& view, const std::function<void(ThreadId, const RowWeights&)>& visit) {
+  const Profile& profile = view.subject().profile();
+  const PathTree& paths = view.paths();
+  const Selection& selection = view.scope().selection;
+  if (selects_graph(profile, selection)) return visit({}, self_weights(paths));
+  for (size_t i = 0; i < (selection.threads ? selection.threads->size() : profile.threads.size()); ++i) {
+    const ThreadId thread = selection.threads ? (*selection.threads)[i] : ThreadId(i);
+    KeyIndex seen;
+    RowWeights weights;
+    visit_selected_samples(profile, {selection.metric, std::vector{thread}, selection.range},
+                           [&](StackId stack, double weight) {
+                             const uint32_t row = paths.row_of_stack[stack.index];
+                             if (row == 0 || weight == 0) return;
+                             const uint32_t at = seen.intern(row);
+                             if (at == weights.size()) weights.push_back({row, 0});
+                             weights[at].weight += weight;
+                           });
+    if (!weights.empty()) visit(thread, weights);
   }
 }
 

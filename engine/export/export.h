@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,10 +21,15 @@ Warnings export_speedscope(const View& view, const ExportOptions& options, const
 Warnings export_pstats(const View& view, const ByteSink& sink);
 Warnings export_svg(const View& view, const ExportOptions& options, const ByteSink& sink);
 
-// Calls `visit(thread, view)` for each selected thread that has weight; or once with no thread, for a call
-// graph.
-void visit_thread_views(const View& view, const std::function<void(ThreadId, const View&)>& visit);
-
+struct RowWeight {
+  uint32_t row;  // of the view's paths
+  double weight;
+};
+using RowWeights = std::vector<RowWeight>;
+// The rows that have self weight.
+RowWeights self_weights(const PathTree& paths);
+// The same for each selected thread that has any; or once, with no thread, if there is a call graph.
+void visit_thread_weights(const View& view, const std::function<void(ThreadId, const RowWeights&)>& visit);
 Warnings warn_of_unmarked_estimates(const View& view);
 
 }  // namespace truestack

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/tree.h"
 #include "base/buffered_sink.h"
 #include "export/export.h"
 #include "formats/frame_spelling.h"
@@ -11,34 +10,46 @@ namespace {
 
 class FoldedWriter {
  public:
-  FoldedWriter(const Symbols& symbols, bool by_line, const ByteSink& sink)
-      : symbols_(symbols),
-        by_line_(by_line),
+  FoldedWriter(const View& view, bool by_line, const ByteSink& sink)
+      : symbols_(view.symbols()),
+        counts_samples_(view.unit() == Unit::kSamples),
         out_(sink),
-        spellings_(symbols.frame_count()),
-        only_lines_(symbols.function_count()) {
-    for (size_t row = 0; row < symbols.frame_count(); ++row) {
-      const auto [function, line] = symbols[FrameId(row)];
+        spellings_(symbols_.frame_count()),
+        only_lines_(symbols_.function_count()),
+        stack_of_row_(view.paths().size()) {
+    for (size_t row = 0; row < symbols_.frame_count(); ++row) {
+      const auto [function, line] = symbols_[FrameId(row)];
       if (line > 0) only_lines_[function.index] = only_lines_[function.index] == 0 ? line : -1;
+    }
+    const PathTree& paths = view.paths();
+    for (uint32_t row = 1; row < paths.size(); ++row) {
+      stack_of_row_[row] =
+          stacks_.add(stack_of_row_[paths.parent[row]],
+                      by_line ? paths.frame[row] : symbols_[paths.function[row]].plain_frame);
     }
   }
 
-  void write(const View& view, const std::string& thread) {
-    Tree tree(view, {.by_line = by_line_});
-    std::string stack = thread.empty() ? "" : without_separators(thread) + ';';
-    std::vector<size_t> lengths{stack.size()};
-    walk_tree(tree, [&](NodeIndex index) {
-      const Tree::Node& node = tree[index];
-      lengths.resize(node.depth);
-      stack.resize(lengths.back());
-      stack += spelling(node.label);
-      const double weight = std::round(node.self.weight);
-      rounded_ |= weight != node.self.weight && view.unit() == Unit::kSamples;
-      if (weight > 0) out_.write(stack, ' ', with_decimals(weight, 0), '\n');
-      stack += ';';
-      lengths.push_back(stack.size());
-      return true;
-    });
+  void write(const std::optional<std::string>& thread, const RowWeights& weights) {
+    KeyIndex seen;
+    std::vector<std::pair<StackId, double>> sums;
+    for (const auto& [row, weight] : weights) {
+      const uint32_t at = seen.intern(stack_of_row_[row].index);
+      if (at == sums.size()) sums.emplace_back(stack_of_row_[row], 0);
+      sums[at].second += weight;
+    }
+    const std::string prefix = thread ? without_separators(*thread) + ';' : "";
+    std::vector<FrameId> leaf_first;
+    for (const auto& [leaf, weight] : sums) {
+      const double whole = std::round(weight);
+      rounded_ |= whole != weight && counts_samples_;
+      if (whole == 0) continue;
+      for (StackId stack = leaf; stack; stack = stacks_[stack].parent)
+        leaf_first.push_back(stacks_[stack].frame);
+      out_.write(prefix);
+      for (; !leaf_first.empty(); leaf_first.pop_back())
+        out_.write(spelling(leaf_first.back()), leaf_first.size() > 1 ? ';' : ' ');
+      out_.write(number_text(whole), '\n');
+    }
   }
 
   void finish(Warnings& warnings) {
@@ -78,10 +89,12 @@ class FoldedWriter {
   }
 
   const Symbols& symbols_;
-  bool by_line_;
+  bool counts_samples_;
   BufferedSink out_;
   std::vector<std::string> spellings_;
   std::vector<int32_t> only_lines_;
+  StackTable stacks_;  // as they are spelled: paths that differ only in their lines may be one
+  std::vector<StackId> stack_of_row_;
   bool renamed_ = false;
   bool rounded_ = false;
 };
@@ -89,13 +102,13 @@ class FoldedWriter {
 }  // namespace
 
 Warnings export_folded(const View& view, const ExportOptions& options, const ByteSink& sink) {
-  FoldedWriter writer(view.symbols(), options.lines, sink);
+  FoldedWriter writer(view, options.lines, sink);
   if (options.threads) {
-    visit_thread_views(view, [&](ThreadId id, const View& thread) {
-      writer.write(thread, id ? view.subject().profile().threads[id.index].name : "all threads");
+    visit_thread_weights(view, [&](ThreadId id, const RowWeights& weights) {
+      writer.write(id ? view.subject().profile().threads[id.index].name : "all threads", weights);
     });
   } else {
-    writer.write(view, "");
+    writer.write(std::nullopt, self_weights(view.paths()));
   }
   Warnings warnings = warn_of_unmarked_estimates(view);
   writer.finish(warnings);

@@ -47,18 +47,18 @@ class SpeedscopeWriter {
     end_profile();
   }
 
-  void write_paths(const std::string& name, const PathTree& paths) {
+  void write_sums(const std::string& name, const RowWeights& weights) {
+    const PathTree& paths = view_.paths();
     begin_profile(name, false);
-    for (uint32_t leaf = 1; leaf < paths.size(); ++leaf) {
-      if (paths.self.weight(leaf) == 0) continue;
+    for (const auto& [leaf, weight] : weights) {
       for (uint32_t row = leaf; row != 0; row = paths.parent[row]) leaf_first_.push_back(paths.frame[row]);
-      write_sample(paths.self.weight(leaf));
+      write_sample(weight);
     }
     end_profile();
   }
 
   void finish() {
-    if (profiles_ == 0) write_paths("all threads", {});
+    if (profiles_ == 0) write_sums("all threads", {});
     out_.write(R"(],"shared":{"frames":[)");
     for (size_t i = 0; i < frames_.size(); ++i) {
       const auto [function, executing] = symbols_[frames_[i]];
@@ -128,8 +128,8 @@ Warnings export_speedscope(const View& view, const ExportOptions& options, const
       if (thread_total(thread, view.metric()) > 0) writer.write_samples(titles[row], profile, thread);
     }
   } else {
-    visit_thread_views(view, [&](ThreadId id, const View& thread) {
-      writer.write_paths(id ? titles[id.index] : "all threads", thread.paths());
+    visit_thread_weights(view, [&](ThreadId id, const RowWeights& weights) {
+      writer.write_sums(id ? titles[id.index] : "all threads", weights);
     });
   }
   writer.finish();

@@ -20,8 +20,24 @@ std::string summarize_recording(const std::string& profrec_path) {
                        figures.amount(overview["waiting"]), " (", figures.percent(overview["waiting"]),
                        "), over ", threads, threads == 1 ? " thread" : " threads"),
                 Tone::kBold, stderr);
-  return text + '\n' +
-         function_table(profile, profile.ask("functions", {{"sort", "self"}, {"limit", 8}}), stderr);
+  // In a program with threads the waits would fill the table, so they get a line of their own.
+  constexpr size_t kHottest = 7;
+  Json reply = profile.ask("functions", {{"sort", "self"}, {"limit", 30}});
+  Json hottest = Json::array();
+  std::string waits;
+  for (const Json& row : reply["functions"]) {
+    if (row["kind"] == "wait") {
+      const std::string name = row["name"];
+      const size_t reason = name.find(' ') + 1;
+      waits +=
+          concat(waits.empty() ? "\nWaits: " : ", ", printable(name.substr(reason, name.size() - reason - 1)),
+                 ' ', figures.amount(row["self"]));
+    } else if (row["self"] > 0 && hottest.size() < kHottest) {
+      hottest.push_back(row);
+    }
+  }
+  reply["functions"] = hottest;
+  return text + waits + '\n' + (hottest.empty() ? "" : function_table(profile, reply, stderr));
 }
 
 }  // namespace truestack

@@ -17,6 +17,18 @@ TEST(FoldedExport, SpellsFramesAsPromised) {
   EXPECT_THAT(profile.export_warnings, IsEmpty());
 }
 
+TEST(Exports, FollowTheScopeThreadByThread) {
+  TestProfile profile(two_thread_recording());
+  profile.scope = {{"hidden", {profile.id("save"), profile.id("consume")}}, {"range", {1.5, 3}}};
+  EXPECT_EQ(profile.exported("folded", {{"threads", true}}),
+            "main;main (app.py:1);Job.work (app.py:1) 500000000\nmain;main (app.py:1) 1000000000\n"
+            "consumer;[waiting: queue.get] 1500000000\n");
+  profile.scope = {{"focus", profile.id("save")}};
+  TestProfile copy(profile.exported("speedscope"));
+  EXPECT_EQ(copy.tree(), "\nsave 1/1\n");
+  EXPECT_EQ(copy.summary()["threads"].size(), 1U);
+}
+
 TEST(FoldedExport, KeepsANameFromSplittingAStackOrALine) {
   TestProfile profile(
       R"({"profiles":[{"unit":"none","samples":[[0]],"weights":[1.4]}],"shared":{"frames":[{"name":"a;b 9\nc"}]}})");
