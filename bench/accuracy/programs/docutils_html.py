@@ -1,6 +1,6 @@
 """Turn reStructuredText into HTML with docutils: state machines and visitors."""
 
-from docutils.core import publish_string  # type: ignore[import-untyped, unused-ignore]
+from docutils.core import publish_string
 
 SECTION = """
 Section {0}
