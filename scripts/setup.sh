@@ -2,6 +2,7 @@
 # Sourced by the scripts beside it: finds what they need, and installs what is missing.
 
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/truestack"
+export JOBS
 JOBS="$(nproc)"
 
 say() { printf '==> %s\n' "$*" >&2; }

@@ -34,7 +34,7 @@ def main(seconds, count, depth):
     started, stop = threading.Semaphore(0), threading.Event()
     for i in range(count):
         threading.Thread(
-            target=descend, args=(depth, started, stop), name="idle-%d" % i, daemon=True
+            target=descend, args=(depth, started, stop), name=f"idle-{i}", daemon=True
         ).start()
         started.acquire()
     print(json.dumps({"ready": os.getpid()}), flush=True)
