@@ -44,7 +44,7 @@ Json describe_path(const Request& request, const View& view, const HeavyPath& pa
   for (uint32_t row = path.row; row != 0; row = paths.parent[row]) frames.push_back(paths.frame[row]);
   std::reverse(frames.begin(), frames.end());
 
-  Json json;
+  Json json = roomy_object();
   json["weight"] = reported(view, path.amounts.weight);
   json["waiting"] = reported(view, path.amounts.waiting);
   add_bounds(json, view, path.amounts.weight, paths.evidence.empty() ? Evidence() : paths.evidence[path.row]);
@@ -69,9 +69,9 @@ Json describe_path(const Request& request, const View& view, const HeavyPath& pa
 Json functions(const Request& request) {
   const View& view = request.view();
   const Matches& matches = request.matches();
-  std::vector<FunctionId> ids = listed_functions(view);
+  std::vector<FunctionId> ids = request.workspace.sorted_functions(view.scope(), request.text("sort"));
   if (!matches.search().text.empty()) std::erase_if(ids, [&](FunctionId id) { return !matches.has(id); });
-  sort_functions(ids, view, request.text("sort"));
+
   if (request.flag("ascending")) std::reverse(ids.begin(), ids.end());
 
   Json page = Json::array();
@@ -151,9 +151,8 @@ Json search(const Request& request) {
   Tree& tree = request.tree();
   const View& view = tree.view();
   const Matches& matches = request.matches();
-  std::vector<FunctionId> ids = listed_functions(view);
+  std::vector<FunctionId> ids = request.workspace.sorted_functions(view.scope(), "total");
   std::erase_if(ids, [&](FunctionId id) { return !matches.has(id); });
-  sort_functions(ids, view, "total");
   const Matches::Weight matched = matches.weigh(view.paths());
 
   Json reply = totals_part(view);

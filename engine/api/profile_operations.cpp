@@ -75,7 +75,7 @@ const char* how_waits_are_known(const Subject& subject) {
 Json summary(const Request& request) {
   const Profile& profile = request.subject().profile();
   const LoadedProfile* baseline = request.subject().baseline();
-  Json reply;
+  Json reply = roomy_object();
   reply["files"] = describe_files(profile);
   reply["metrics"] = Json::array();
   for (const Metric metric : kMetrics) {

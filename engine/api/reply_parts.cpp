@@ -35,9 +35,15 @@ double reported(const View& view, double weight) { return weight / weight_per_re
 Json count_or_null(int64_t count) { return count >= 0 ? Json(count) : Json(); }
 Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
+Json roomy_object() {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(24);
+  return object;
+}
+
 Json totals_part(const View& view) {
   const Amounts total = view.total();
-  Json part;
+  Json part = roomy_object();
   part["metric"] = metric_name(view.metric());
   part["unit"] = reported_unit(view.unit());
   part["total"] = reported(view, total.weight);
@@ -47,7 +53,7 @@ Json totals_part(const View& view) {
 
 Json function_ref(const Subject& subject, FunctionId function, int32_t line) {
   const Symbols& symbols = subject.symbols();
-  Json ref;
+  Json ref = roomy_object();
   ref["function"] = function ? Json(function.index) : Json();
   ref["name"] = function ? symbols.name(function) : "all";
   ref["file"] = text_or_null(function ? symbols.file(function) : "");

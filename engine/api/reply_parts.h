@@ -10,6 +10,8 @@ double reported(const View& view, double weight);
 Json count_or_null(int64_t count);
 Json text_or_null(std::string_view text);
 
+// An object with room for its keys. One that has to grow copies every value that it holds.
+Json roomy_object();
 Json totals_part(const View& view);
 // A line of 0 gives the function's first line.
 Json function_ref(const Subject& subject, FunctionId function, int32_t line = 0);

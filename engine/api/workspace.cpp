@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/function_order.h"
 #include "base/error.h"
 
 namespace truestack {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr size_t kKeptViews = 4;
 constexpr size_t kKeptTrees = 4;
+constexpr size_t kKeptOrders = 3;
 
 // Moves the matching item to the front and returns true; or makes room for a new one.
 template <typename Item, typename Test>
@@ -69,6 +71,16 @@ Tree& Workspace::tree(const Scope& scope, const TreeSpec& spec) {
   if (!reuse(entry.trees, kKeptTrees, [&](const Tree& tree) { return tree.spec() == spec; }))
     entry.trees.emplace_front(*entry.view, spec);
   return entry.trees.front();
+}
+
+const std::vector<FunctionId>& Workspace::sorted_functions(const Scope& scope, const std::string& key) {
+  Entry& entry = entry_for(scope);
+  if (!reuse(entry.orders, kKeptOrders, [&](const auto& order) { return order.first == key; })) {
+    std::vector<FunctionId> functions = listed_functions(*entry.view);
+    sort_functions(functions, *entry.view, key);
+    entry.orders.emplace_front(key, std::move(functions));
+  }
+  return entry.orders.front().second;
 }
 
 const Matches& Workspace::matches(const Search& search) {

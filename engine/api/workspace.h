@@ -32,6 +32,7 @@ class Workspace {
   // The references last for one request, which may use up to three scopes.
   const View& view(const Scope& scope) { return *entry_for(scope).view; }
   Tree& tree(const Scope& scope, const TreeSpec& spec);
+  const std::vector<FunctionId>& sorted_functions(const Scope& scope, const std::string& key);
   const Matches& matches(const Search& search);
 
   PathIds path_ids;
@@ -40,6 +41,7 @@ class Workspace {
   struct Entry {
     std::shared_ptr<const View> view;
     std::list<Tree> trees;
+    std::list<std::pair<std::string, std::vector<FunctionId>>> orders;
   };
   Entry& entry_for(const Scope& scope);
 

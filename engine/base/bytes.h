@@ -74,6 +74,15 @@ inline size_t common_prefix(const char* a, const char* b, size_t length) {
   return length;
 }
 
+// memcmp, but inline and a word at a time: in WebAssembly the C library's takes a call and a loop over bytes.
+inline bool same_bytes(const char* a, const char* b, size_t length) {
+  if (length < 8) return std::memcmp(a, b, length) == 0;
+  uint64_t different = load_bytes<uint64_t>(a + length - 8) ^ load_bytes<uint64_t>(b + length - 8);
+  for (size_t at = 0; at + 8 < length; at += 8)
+    different |= load_bytes<uint64_t>(a + at) ^ load_bytes<uint64_t>(b + at);
+  return different == 0;
+}
+
 inline bool is_digit(char byte) { return static_cast<unsigned char>(byte - '0') < 10; }
 
 // Reads up to eight digits without a branch on their number, and returns how many there were.

@@ -31,11 +31,15 @@ const char* parse_any_decimal(const char* at, Decimal& number);
 inline const char* parse_decimal(const char* at, Decimal& number) {
   uint32_t value = 0;
   const int count = parse_eight_digits(at, value);
-  const char next = at[count];
-  if (count == 0 || is_digit(next) || next == '.' || (next | 0x20) == 'e')
-    return parse_any_decimal(at, number);
-  number = {value, 0, false};
-  return at + count;
+
+  if (count == 0) return parse_any_decimal(at, number);
+  // Timestamps often have a few more digits than that.
+  uint64_t digits = value;
+  const char* end = at + count;
+  for (; is_digit(*end) && end - at < 18; ++end) digits = digits * 10 + (*end - '0');
+  if (is_digit(*end) || *end == '.' || (*end | 0x20) == 'e') return parse_any_decimal(at, number);
+  number = {digits, 0, false};
+  return end;
 }
 
 }  // namespace truestack

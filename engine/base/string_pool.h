@@ -15,13 +15,13 @@ class StringPool {
  public:
   StringId intern(std::string_view text) {
     const uint32_t row =
-        index_.find_or_add(hash_text(text), size(), [&](uint32_t other) { return strings_[other] == text; });
+        index_.find_or_add(hash_text(text), size(), [&](uint32_t other) { return holds(other, text); });
     if (row == size()) strings_.push_back(store(text));
     return StringId(row);
   }
 
   StringId find(std::string_view text) const {
-    return StringId(index_.find(hash_text(text), [&](uint32_t row) { return strings_[row] == text; }));
+    return StringId(index_.find(hash_text(text), [&](uint32_t row) { return holds(row, text); }));
   }
 
   // No id gives the empty string.
@@ -30,6 +30,11 @@ class StringPool {
   size_t bytes() const { return stored_ + strings_.capacity() * sizeof(std::string_view) + index_.bytes(); }
 
  private:
+  bool holds(uint32_t row, std::string_view text) const {
+    return strings_[row].size() == text.size() &&
+           (text.empty() || same_bytes(strings_[row].data(), text.data(), text.size()));
+  }
+
   std::string_view store(std::string_view text) {
     if (blocks_.empty() || text.size() > free_) {
       free_ = std::max(text.size(), std::clamp<size_t>(stored_, 1 << 10, 1 << 20));

@@ -135,7 +135,7 @@ class FoldedReader final : public Reader {
     if (const StringId guess = previous ? tokens_[previous.index].last_successor : StringId()) {
       const std::string_view text = texts_[guess];
       if (text.size() < static_cast<size_t>(end - at) && at[text.size()] == ';' &&
-          std::memcmp(at, text.data(), text.size()) == 0) {
+          same_bytes(at, text.data(), text.size())) {
         at += text.size();
         return guess;
       }
@@ -143,7 +143,7 @@ class FoldedReader final : public Reader {
     const std::string_view rest(at, end - at);
     size_t length = find_byte(at, end, ';') - at;
     // py-spy quotes a process's command line, semicolons and all.
-    if (rest.starts_with("process ") && contains(rest.substr(0, length), ":\"")) {
+    if (length > 8 && same_bytes(at, "process ", 8) && contains(rest.substr(0, length), ":\"")) {
       const size_t quote = rest.substr(0, limits::kNameBytes).find("\";");
       if (quote != std::string_view::npos) length = quote + 1;
     }

@@ -41,14 +41,6 @@ class JsonCursor {
   void expect(char symbol) {
     if (!take(symbol)) fail(std::string{'\'', symbol, '\''});
   }
-  // Moves past exactly these bytes, if they are next.
-  template <size_t Size>
-  bool take_literal(const char (&literal)[Size]) {
-    static_assert(Size <= kScanPadding);
-    if (std::memcmp(at_, literal, Size - 1) != 0) return false;
-    at_ += Size - 1;
-    return true;
-  }
 
   // The view is into the window, or into `scratch` if the string has escapes.
   std::string_view string(std::string& scratch);

@@ -17,8 +17,9 @@ class JsonHandler {
   static constexpr Context kDocument = 0;  // where the outermost value is
 
   virtual ~JsonHandler() = default;
-  // Reads the whole value, or returns a context in which to visit its parts one by one. The key is empty in
-  // an array. After NeedMoreBytes the same value comes again, so nothing may be kept before all is read.
+  // Reads the whole value (in an array, perhaps further ones too), or returns a context in which to visit its
+  // parts one by one. The key is empty in an array. After NeedMoreBytes the same value comes again, so
+  // nothing may be kept before all is read.
   virtual Context visit(Context context, std::string_view key, JsonCursor& json) = 0;
   virtual void leave(Context /*context*/) {}
   // The window's bytes are about to go away.

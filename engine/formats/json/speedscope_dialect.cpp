@@ -174,43 +174,53 @@ class SpeedscopeDialect final : public JsonDialect {
     char type = 0;
     std::optional<Decimal> frame;
     std::optional<Decimal> at;
-    if (!read_compact_event(json, type, frame, at)) {
-      json.object([&](std::string_view key) {
-        if (key == "type" && json.peek() == '"') {
-          const std::string_view text = json.raw_string();
-          type = text.size() == 1 ? text[0] : '\0';
-        } else if (key == "frame" || key == "at") {
-          (key == "at" ? at : frame) = json.number_if_any();
-        } else {
-          json.skip();
-        }
-      });
-    }
-    const double time = at ? at->to_double() : HUGE_VAL;
-    if (!frame || (type != 'O' && type != 'C') || std::abs(time) > limits::kWeight) {
-      builder_.damage.add(Damage::kBadEvent, position);
-    } else if (type == 'O') {
-      events_.open(frame_number(*frame), time, position);
-    } else {
-      events_.close(frame_number(*frame), time, position);
+    json.object([&](std::string_view key) {
+      if (key == "type" && json.peek() == '"') {
+        const std::string_view text = json.raw_string();
+        type = text.size() == 1 ? text[0] : '\0';
+      } else if (key == "frame" || key == "at") {
+        (key == "at" ? at : frame) = json.number_if_any();
+      } else {
+        json.skip();
+      }
+    });
+    add_event(frame && at ? type : '\0', frame_number(frame.value_or(Decimal{})),
+              at.value_or(Decimal{}).to_double(), position);
+    while (read_compact_event(json)) {
     }
   }
 
-  // The spelling of speedscope's own export, which is several times faster to match than to parse.
-  static bool read_compact_event(JsonCursor& json, char& type, std::optional<Decimal>& frame,
-                                 std::optional<Decimal>& at) {
-    const char* const start = json.at();
-    const bool opens = json.take_literal(R"({"type":"O","frame":)");
-    if ((opens || json.take_literal(R"({"type":"C","frame":)")) && is_digit(*json.at())) {
-      type = opens ? 'O' : 'C';
-      frame = json.number();
-      if (json.take_literal(R"(,"at":)") && is_digit(*json.at())) {
-        at = json.number();
-        if (json.take('}')) return true;
-      }
+  // A comma and the next event, if that is spelled as speedscope's own export spells it: matching that is
+  // several times faster than parsing. The zeros after the window end a match, so it never needs more bytes.
+  bool read_compact_event(JsonCursor& json) {
+    constexpr std::string_view kType = R"(,{"type":")";
+    constexpr std::string_view kFrame = R"(","frame":)";
+    constexpr uint64_t kAt = 0x3a227461222c;  // ,"at":
+    const char* at = json.at();
+    const char type = at[kType.size()];
+    if (!same_bytes(at, kType.data(), kType.size()) ||
+        !same_bytes(at + kType.size() + 1, kFrame.data(), kFrame.size()))
+      return false;
+    at += kType.size() + 1 + kFrame.size();
+    FrameId frame;
+    const int digits = parse_eight_digits(at, frame.index);
+    if (digits == 0 || load_bytes<uint64_t>(at + digits) << 16 != kAt << 16) return false;
+    Decimal time;
+    at = parse_decimal(at + digits + 6, time);
+    if (at == nullptr || *at != '}') return false;
+    add_event(type, frame, time.to_double(), at_byte(json.position().number + 1));
+    json.move_to(at + 1);
+    return true;
+  }
+
+  void add_event(char type, FrameId frame, double time, Position position) {
+    if ((type != 'O' && type != 'C') || std::abs(time) > limits::kWeight) {
+      builder_.damage.add(Damage::kBadEvent, position);
+    } else if (type == 'O') {
+      events_.open(frame, time, position);
+    } else {
+      events_.close(frame, time, position);
     }
-    json.move_to(start);
-    return false;
   }
 
   void pair_samples_with_weights() {

@@ -59,6 +59,18 @@ TEST(Speedscope, BytesAreMemoryAndOtherUnitsDoNotMix) {
               HasSubstr("unknown unit 'hours'"));
 }
 
+TEST(Speedscope, CompactEventsReadAsSpacedOnesDo) {
+  std::string events = R"({"type":"O","frame":0,"at":0})";
+  for (int i = 0; i < 4000; ++i) {
+    events += concat(R"(,{"type":"O","frame":1,"at":)", 123456789000 + 3 * i,
+                     R"(},{"type":"C","frame":1,"at":)", 123456789001 + 3 * i, ".5}");
+  }
+  const std::string file =
+      speedscope_file(R"({"unit":"none","events":[)" + events + R"(,{"type":"C","frame":0,"at":2e11}]})");
+  EXPECT_EQ(TestProfile(file).tree(), "\na 200000000000/199999994000\n  b 6000/6000\n");
+  EXPECT_EQ(TestProfile(Json::parse(file).dump(1)).tree(), TestProfile(file).tree());
+}
+
 TEST(Speedscope, RepairsEventsAndSaysSo) {
   TestProfile profile(speedscope_file(
       R"({"unit":"seconds","endValue":9,"events":[{"type":"O","frame":0,"at":0},{"type":"C","frame":1,"at":1},{"at":2,"frame":7,"type":"O"},{"type":"?"}]})"));

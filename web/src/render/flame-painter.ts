@@ -107,7 +107,6 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const ratio = devicePixelRatio;
   const gap = Math.max(1, Math.floor(ratio));
   const scale = canvas.width / (frame.to - frame.from);
-  const hatch = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 50%)');
   const fontOf = (variant: string) => `${variant} ${FONT_SIZE * ratio}px ${palette.font}`;
   const busyColors: string[] = [];
   let font = '';
@@ -124,6 +123,8 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
     return busyColors[label];
   };
 
+  const hatched: { left: number; right: number; top: number; height: number }[] = [];
+  const marked = [];
   for (let box = 0; box < columns.x.length; box++) {
     const cssTop = rowTop(frame, columns.depth[box]);
     const left = Math.max(0, Math.round((columns.x[box] - frame.from) * scale));
@@ -133,7 +134,6 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
     const height = Math.round((cssTop + FLAME_ROW_HEIGHT) * ratio) - top - gap;
     const width = right - left > 2 * gap ? right - left - gap : right - left;
     const flags = columns.flags[box];
-    const label = labels[columns.label[box]];
     const matched = (flags & BoxFlag.matched) !== 0;
     const faded = style.searching && !matched;
 
@@ -141,13 +141,22 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
     context.fillStyle = colorOf(box);
     context.fillRect(left, top, width, height);
     if (flags & BoxFlag.estimated) {
-      context.fillStyle = hatch;
-      context.fillRect(left, top, width, height);
+      const run = hatched.at(-1);
+      if (run?.top === top && left <= run.right) run.right = right;
+      else hatched.push({ left, right, top, height });
     }
-    context.globalAlpha = 1;
-    if (flags & BoxFlag.narrow) {
-      if (!matched) continue;
-    } else if (width >= NARROWEST_LABEL * ratio) {
+    if (matched || !(flags & BoxFlag.narrow)) marked.push({ box, left, top, width, height, matched, faded });
+  }
+  context.globalAlpha = 1;
+
+  // A pattern is slow to set up, so neighbours are hatched together.
+  if (hatched.length > 0)
+    context.fillStyle = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 50%)');
+  for (const { left, right, top, height } of hatched) context.fillRect(left, top, right - left, height);
+
+  for (const { box, left, top, width, height, matched, faded } of marked) {
+    const label = labels[columns.label[box]];
+    if (width >= NARROWEST_LABEL * ratio && !(columns.flags[box] & BoxFlag.narrow)) {
       const wanted = fontOf(matched ? '600' : isWait(label) ? 'italic' : '');
       if (wanted !== font) context.font = wanted;
       font = wanted;
