@@ -35,13 +35,13 @@ void expect_same_self(TestProfile& original, TestProfile& copy, double scale, do
   EXPECT_NEAR(copy.total() / scale, original.total(), tolerance);
 }
 
+}  // namespace
+
 class EveryFormat : public testing::TestWithParam<const char*> {
  protected:
   const std::string bytes_ = fixture(GetParam());
 };
 INSTANTIATE_TEST_SUITE_P(Fixtures, EveryFormat, testing::ValuesIn(kSampleFiles));
-
-}  // namespace
 
 TEST_P(EveryFormat, AnyChunkingGivesTheSameProfile) {
   const std::string whole = load_and_encode(bytes_, [] { return SIZE_MAX; });
