@@ -53,7 +53,7 @@ std::string roff(std::string_view text) {
 }
 
 std::string roff_usage(const CatalogOption& option, const std::string& spelling) {
-  const std::string flag = spelling.empty() ? "" : concat("\\fB", roff(spelling), "\\fR");
+  std::string flag = spelling.empty() ? "" : concat("\\fB", roff(spelling), "\\fR");
   if (option.kind == ValueKind::kNone) return flag;
   return concat(flag, flag.empty() ? "" : " ", "\\fI", roff(option.value_name), "\\fR",
                 option.repeatable && option.spellings.empty() ? "..." : "");
