@@ -10,7 +10,10 @@ function(add_unit_tests name library)
   target_compile_options(${name}_tests PRIVATE -O0)  # they compile three times as fast
   target_link_libraries(${name}_tests PRIVATE ${library} GTest::gmock GTest::gtest_main)
   add_dependencies(unit_tests ${name}_tests)
-  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  foreach(shard 0 1)
+    add_test(NAME ${name}_${shard} COMMAND ${name}_tests --gtest_brief=1)
+    set_tests_properties(${name}_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+  endforeach()
 endfunction()
 
 add_unit_tests(engine truestack_engine)

@@ -95,8 +95,9 @@ ThreadId ProfrecEncoder::define_thread(const ThreadInfo& info) {
   put_number(static_cast<uint8_t>(info.timing));
   put_number(static_cast<uint8_t>(info.clock));
   put_number(info.states_measured);
-  clocks_.push_back({0, info.clock, info.timing == Timing::kClock});
-  return ThreadId(clocks_.size() - 1);
+  const ThreadId id(threads_++);
+  clocks_[id.index % clocks_.size()] = {id, 0, info.clock, info.timing == Timing::kClock};
+  return id;
 }
 
 void ProfrecEncoder::rename_thread(ThreadId thread, std::string_view name, std::string_view process) {
@@ -107,7 +108,8 @@ void ProfrecEncoder::rename_thread(ThreadId thread, std::string_view name, std::
 }
 
 void ProfrecEncoder::add_sample(ThreadId thread, StackId stack, double start, const Weights& weights) {
-  ThreadClock& clock = clocks_[thread.index];
+  ThreadClock& clock = clocks_[thread.index % clocks_.size()];
+  if (clock.thread != thread) clock = {thread, HUGE_VAL};
   const bool cpu_is_wall = weights[Metric::kCpu] == weights[Metric::kWall];
   uint8_t tag = profrec::kSample | (cpu_is_wall ? profrec::kSampleCpuIsWall : 0);
   if (thread != last_thread_) tag |= profrec::kSampleHasThread;

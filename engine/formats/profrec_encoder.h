@@ -25,6 +25,7 @@ class ProfrecEncoder {
   StackId define_stack(StackId parent, FrameId frame);
   // A thread whose samples have measured times and states.
   ThreadId define_thread(std::string_view name, std::string_view process, int64_t pid, int64_t tid);
+  // Any other thread. Its samples must come before the next thread is defined.
   ThreadId define_thread(const ThreadInfo& info);
   void rename_thread(ThreadId thread, std::string_view name, std::string_view process);
 
@@ -51,7 +52,9 @@ class ProfrecEncoder {
   std::string take_block();
 
  private:
+  // Where a recent thread's last sample ended. A thread that has lost its place here gives its start again.
   struct ThreadClock {
+    ThreadId thread;
     double end = 0;
     Metric metric = Metric::kWall;
     bool has_starts = true;
@@ -69,7 +72,8 @@ class ProfrecEncoder {
   uint32_t functions_ = 0;
   uint32_t frames_ = 0;
   uint32_t stacks_ = 0;
-  std::vector<ThreadClock> clocks_;
+  uint32_t threads_ = 0;
+  std::vector<ThreadClock> clocks_ = std::vector<ThreadClock>(1024);
   ThreadId last_thread_;
 };
 

@@ -101,7 +101,8 @@ class ProfrecReader final : public Reader {
   }
 
   size_t bytes_held() const override {
-    return stacks_.bytes() + counted_bytes_ + (functions_.capacity() + frames_.capacity()) * sizeof(FrameId);
+    return stacks_.bytes() + counted_bytes_ + threads_.capacity() * sizeof(ThreadState) +
+           (functions_.capacity() + frames_.capacity()) * sizeof(FrameId);
   }
 
  private:
@@ -131,6 +132,19 @@ class ProfrecReader final : public Reader {
       return false;
     }
     return true;
+  }
+
+  // A long recording of a server can have any number of threads, and must still open.
+  ThreadId thread_for(ThreadInfo info) {
+    if (builder_.profile.threads.size() + 1 < limits::kThreads) return builder_.add_thread(std::move(info));
+    builder_.damage.add(Damage::kTooManyThreads);
+    if (!further_threads_) {
+      further_threads_ = builder_.add_thread({.name = "[further threads]",
+                                              .timing = info.timing,
+                                              .clock = info.clock,
+                                              .states_measured = info.states_measured});
+    }
+    return further_threads_;
   }
 
   FunctionId function(RecordFields& fields) { return functions_[fields.below(functions_.size())]; }
@@ -171,12 +185,15 @@ class ProfrecReader final : public Reader {
                               static_cast<Timing>(fields.below(3)),
                               kMetrics[fields.below(kMetrics.size())],
                               fields.flag()};
-        return threads_.push_back({builder_.add_thread(info), info.clock});
+        return threads_.push_back({thread_for(info), info.clock});
       }
       case profrec::kThreadName: {
-        Thread& thread = builder_.thread(threads_[fields.below(threads_.size())].id);
-        thread.name = builder_.clean_name(fields.text());
-        thread.process = builder_.clean_name(fields.text());
+        const ThreadId id = threads_[fields.below(threads_.size())].id;
+        const std::string_view name = fields.text();
+        const std::string_view process = fields.text();
+        if (id == further_threads_) return;
+        builder_.thread(id).name = builder_.clean_name(name);
+        builder_.thread(id).process = builder_.clean_name(process);
         return;
       }
       case profrec::kSource: {
@@ -229,6 +246,7 @@ class ProfrecReader final : public Reader {
   std::vector<FrameId> frames_;
   Column<StackId> stacks_;
   std::vector<ThreadState> threads_;
+  ThreadId further_threads_;
   size_t current_thread_ = 0;
   std::vector<std::string> counted_;
   size_t counted_bytes_ = 0;

@@ -44,6 +44,8 @@ std::string_view sentence_for(Damage damage) {
     case Damage::kUnfinishedRecording:
       return "The recording is unfinished: the recorder was killed or is still running, or the file was cut "
              "short";
+    case Damage::kTooManyThreads:
+      return "A thread past the limit on threads is shown as part of [further threads]";
     case Damage::kCount: break;
   }
   return {};

@@ -32,6 +32,7 @@ enum class Damage : uint8_t {
   kCallsOverwritten,
   kBadBlock,
   kUnfinishedRecording,
+  kTooManyThreads,
   kCount,
 };
 

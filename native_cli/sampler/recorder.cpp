@@ -7,7 +7,7 @@
 namespace truestack {
 namespace {
 
-constexpr size_t kMostPairSlots = 1 << 18;
+constexpr size_t kMostPairSlots = 1 << 17;
 constexpr size_t kFunctionCacheBudget = 2 << 20;
 
 // A sample whose CPU time equals its length is a third shorter in the file, so a near miss is rounded to

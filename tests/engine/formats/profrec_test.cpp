@@ -1,3 +1,4 @@
+#include "formats/file_loader.h"
 #include "support/sample_files.h"
 #include "support/test_profile.h"
 
@@ -29,6 +30,25 @@ TEST(Profrec, OpensUpToTheDamage) {
   TestProfile damaged(bytes);
   EXPECT_EQ(damaged.total(), 2);
   EXPECT_THAT(damaged.warnings(), ElementsAre(HasSubstr("damaged")));
+}
+
+TEST(Profrec, KeepsTheTimeOfAnyNumberOfThreads) {
+  ProfrecEncoder out;
+  out.define_metric(Metric::kWall, Unit::kNanoseconds, "elapsed time");
+  const StackId stack = out.define_stack({}, out.define_frame(out.define_function("f", "", 0), 0));
+  const ThreadId main = out.define_thread("main", "", 1, 1);
+  out.add_sample(main, stack, 0, {{5}});
+  for (size_t i = 0; i < limits::kThreads + 2; ++i)
+    out.add_sample(out.define_thread("job", "", 1, 2), stack, 0, {{1}});
+  out.add_sample(main, stack, 0, {{7}});
+  out.finish();
+  FileLoader loader("file");
+  loader.push(out.take_block());
+  const Profile profile = loader.finish();
+  ASSERT_EQ(profile.threads.size(), limits::kThreads);
+  EXPECT_EQ(profile.threads.front().starts[1], 0);
+  EXPECT_EQ(profile.threads.back().stacks.size(), 4U);
+  EXPECT_THAT(profile.warnings, ElementsAre(HasSubstr("[further threads] (4 times)")));
 }
 
 TEST(Profrec, RefusesALaterVersion) {
