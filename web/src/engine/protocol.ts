@@ -3,6 +3,11 @@
  *
  * Weights are in the metric's unit: seconds, bytes or samples. What a profile does not know is null.
  * Requests carry their whole context, so they can be made in any order; the engine caches what it derives.
+ *
+ * profcli also uses these, which the page has no need of:
+ * - `begin` takes `keepOrder: false`, which sums samples so that memory follows distinct stacks.
+ * - `paths` takes a function's `name` and a `frameLimit`, and replies with `known`: whether any frame is the target.
+ * - `listing` takes `scope`, `tree` and `minShare`, and writes each node to the sink as a line of JSON.
  */
 
 export type Metric = 'wall' | 'cpu' | 'memory' | 'gpu';
