@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import runpy
 import tempfile
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ def score_churn(python: Path, output: Path, seconds: float, ptrace: bool = False
 class Waits:
     right_share: dict[str, float]  # of all the samples of each blocked thread
     commonest_leaf: dict[str, str]
-    decoy_waits: set[str]
+    decoy_waits: dict[str, float]  # each reason's share of the time in decoy()
     cpu_error: float  # the worst of the busy threads'
     waits_in_cpu: int
 
@@ -72,7 +73,12 @@ def score_waits(python: Path, output: Path, seconds: float) -> Waits:
         right = sum(stack.weight for stack in own if stack.frames[-1] == f"[waiting: {reason}]")
         right_share[thread] = right / sum(stack.weight for stack in own)
         commonest_leaf[thread] = max(own, key=lambda stack: stack.weight).frames[-1]
-    decoy_leaves = {stack.frames[-1] for stack in wall if "decoy" in stack.names}
+    decoy = [stack for stack in wall if "decoy" in stack.names]
+    decoy_waits: dict[str, float] = {}
+    for stack in decoy:
+        if wait := re.fullmatch(r"\[waiting: (.*)\]", stack.frames[-1]):
+            share = stack.weight / sum(each.weight for each in decoy)
+            decoy_waits[wait[1]] = decoy_waits.get(wait[1], 0) + share
     errors = [
         abs(sum(s.weight for s in cpu if s.thread == thread) / 1e9 / truth["cpu"][thread] - 1)
         for thread in BUSY_THREADS
@@ -80,7 +86,7 @@ def score_waits(python: Path, output: Path, seconds: float) -> Waits:
     return Waits(
         right_share,
         commonest_leaf,
-        {leaf for leaf in decoy_leaves if leaf.startswith("[waiting")},
+        decoy_waits,
         max(errors),
         sum(stack.weight for stack in cpu if stack.frames[-1].startswith("[waiting")),
     )
@@ -108,7 +114,7 @@ def report(versions: list[str], seconds: float) -> None:
             churn = score_churn(python, output, seconds)
             stopped = score_churn(python, output, seconds, ptrace=True)
             waits = score_waits(python, output, seconds / 2)
-            decoy = ", ".join(sorted(wait[len("[waiting: ") : -1] for wait in waits.decoy_waits))
+            decoy = ", ".join(f"{why} {share:.1%}" for why, share in waits.decoy_waits.items())
             print(
                 f"| {version} | {churn.impossible:.3%} | {churn.sampling.dropped_share:.2%} "
                 f"| {churn.spin_self:.1%}, {stopped.spin_self:.1%} | {churn.bytes_per_sample:.1f} "

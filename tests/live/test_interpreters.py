@@ -77,8 +77,9 @@ def test_waits_are_in_wall_and_not_in_cpu(version, python, output):
     assert waits.commonest_leaf == {
         name: f"[waiting: {why}]" for name, why in WAIT_OF_THREAD.items()
     }
-    # Without a GIL, it can still be paused for a collection.
-    assert waits.decoy_waits <= {"[waiting: lock]" if version.endswith("t") else "[waiting: GIL]"}
+    # Any thread can be caught in a page fault. Without a GIL, it can be paused for a collection.
+    assert waits.decoy_waits.pop("other", 0) < 0.02
+    assert set(waits.decoy_waits) <= {"lock" if version.endswith("t") else "GIL"}
     assert waits.waits_in_cpu == 0
     assert waits.cpu_error < 0.2
 
