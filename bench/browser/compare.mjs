@@ -88,9 +88,16 @@ function printLoad(file, ours, peer, { sooner, milliseconds, megabytes }) {
 
 /** speedscope reads neither .profrec nor pstats, so those have no peer. */
 async function compareLoad(file, { peer = true, ...goals } = {}) {
-  const viewers = peer && !options['no-peer'] ? [timeTruestack, timeSpeedscope] : [timeTruestack];
-  const [ours, theirs] = (await takeTurns(...viewers.map((measure) => () => measure(file)))).map(medians);
+  const viewers = [() => timeTruestack(file), () => timeTruestack(file, { cold: true })];
+  if (peer && !options['no-peer']) viewers.push(() => timeSpeedscope(file));
+  const [ours, cold, theirs] = (await takeTurns(...viewers)).map(medians);
   printLoad(file, ours, theirs, goals);
+  print(
+    'first picture, with no warm-up',
+    time(cold.pictureMs),
+    '',
+    theirs && `${ratio(theirs.pictureMs, cold.pictureMs)} sooner`,
+  );
 }
 
 /** The measure is our own time for a tenth of the size, since speedscope cannot open this file. */

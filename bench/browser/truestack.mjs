@@ -61,14 +61,23 @@ async function bareRead() {
   return new Promise((resolve) => worker.addEventListener('message', ({ data }) => resolve(data)));
 }
 
+/** Runs in the page. It leaves the engine as an embedded viewer has it, or a page that opens with its file. */
+function skipWarmUp() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message) {
+    if (message.type !== 'warmUp') postMessage.call(this, message);
+  };
+}
+
 /** Opens `file`, and returns what `measure` makes of the page and of the load's figures. */
-export function withProfile(file, measure) {
-  return withPage({ directory: siteDirectory, probe }, async (page, peakMegabytes) => {
+export function withProfile(file, measure, { cold = false } = {}) {
+  const probes = `(${probe})(); if (${cold}) (${skipWarmUp})();`;
+  return withPage({ directory: siteDirectory, probe: probes }, async (page, peakMegabytes) => {
     const timing = await timed(page, firstPicture, () => page.setInputFiles('input[type="file"]', file));
     return measure(page, { ...timing, peakMb: await peakMegabytes() });
   });
 }
 
-export function timeTruestack(file) {
-  return withProfile(file, async (page, load) => ({ ...load, bareReadMs: await page.evaluate(bareRead) }));
+export function timeTruestack(file, options) {
+  return withProfile(file, async (page, load) => ({ ...load, bareReadMs: await page.evaluate(bareRead) }), options);
 }

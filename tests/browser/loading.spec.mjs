@@ -9,6 +9,25 @@ test('the empty page says how to make a profile, and its example opens', async (
   await expect(page).toHaveTitle('example.profrec · Truestack');
 });
 
+test('the engine warms up while the page waits, and nothing of that shows', async ({ viewer, page }) => {
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (message.type === 'warmUp') {
+        this.addEventListener('message', ({ data }) => Object.assign(window, { warmUp: data }), { once: true });
+      }
+      postMessage.call(this, message);
+    };
+  });
+  await page.reload();
+  await page.waitForFunction(() => window.warmUp);
+  expect(await page.evaluate(() => window.warmUp)).toMatchObject({ type: 'done', result: { finished: true } });
+  await expect(page.getByRole('link', { name: 'Open an example' })).toBeVisible();
+  await viewer.open(file('one.folded', 'main;work 3\n'));
+  await viewer.show('Functions');
+  await expect(viewer.names).toHaveText(['work', 'main']);
+});
+
 test('a picked file is on the canvas by the time profile-load fires', async ({ viewer, page }) => {
   await page.evaluate(() => {
     document.addEventListener('profile-load', ({ target }) => {

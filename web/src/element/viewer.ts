@@ -131,7 +131,7 @@ class ViewerElement extends LitElement implements ProfileViewer {
     super.connectedCallback();
     this.resizes.observe(this);
     // A page that is all viewer will soon be given a file, so its engine starts now.
-    if (this.fullPage) this.loader.engine();
+    if (this.fullPage) this.loader.engine().warmUp();
   }
 
   override disconnectedCallback(): void {

@@ -36,7 +36,7 @@ function readerOf(stream: ReadableStream<Chunk>): ChunkReader {
 }
 
 /** Lets messages from the page in. Unlike a timer, it is never slowed down. */
-function nextTask(): Promise<unknown> {
+export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
   return new Promise((resolve) => {

@@ -3,6 +3,7 @@ import {
   type ExportedFile,
   type FromWorker,
   type Input,
+  ignore,
   type Job,
   messageOf,
   type Operation,
@@ -64,6 +65,11 @@ export class EngineClient {
   /** Makes the running load fail, unless it has read everything already. */
   cancelLoad(): void {
     this.started.then(() => this.post({ type: 'cancel' }));
+  }
+
+  /** Uses the wait for a first job to make the engine faster. */
+  warmUp(): void {
+    this.run({ type: 'warmUp' }).catch(ignore);
   }
 
   async export(request: RequestOf<'export'>): Promise<ExportedFile> {

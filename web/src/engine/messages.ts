@@ -27,9 +27,11 @@ export interface ExportedFile {
 export type Job =
   | { type: 'ask'; op: Operation; request: object }
   | { type: 'export'; request: RequestOf<'export'> }
-  | { type: 'load'; slot: Slot; inputs: Input[] };
+  | { type: 'load'; slot: Slot; inputs: Input[] }
+  | { type: 'warmUp' };
 
-export type ToWorker = { type: 'start'; module: WebAssembly.Module } | { type: 'cancel' } | (Job & { id: number });
+export type ToWorker =
+  { type: 'start'; module: WebAssembly.Module } | { type: 'cancel' } | { type: 'warmUp' } | (Job & { id: number });
 
 export type FromWorker =
   | { type: 'progress'; id: number; progress: Progress }

@@ -7,7 +7,11 @@ export class EngineCrash extends Error {}
 
 /** Calls into WebAssembly, and turns error replies into exceptions. It runs in the worker. */
 export class WasmSession {
-  private constructor(private readonly engine: WasmEngine) {}
+  private readonly engine: WasmEngine;
+
+  private constructor(private readonly Engine: new () => WasmEngine) {
+    this.engine = new Engine();
+  }
 
   static start(module: WebAssembly.Module): Promise<WasmSession> {
     return new Promise((resolve, reject) => {
@@ -19,9 +23,18 @@ export class WasmSession {
           return {};
         },
       })
-        .then(({ Engine }) => resolve(new WasmSession(new Engine())))
+        .then(({ Engine }) => resolve(new WasmSession(Engine)))
         .catch(crash);
     });
+  }
+
+  /** Another engine in the same module. It shares compiled code with this one, but no profile. */
+  spare(): WasmSession {
+    return new WasmSession(this.Engine);
+  }
+
+  close(): void {
+    this.engine.delete();
   }
 
   request(op: Operation, request: object = {}, sink: ((bytes: Uint8Array) => void) | null = null): object {

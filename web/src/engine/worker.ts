@@ -1,13 +1,17 @@
 /** The worker's entry: runs the page's jobs on one engine. */
-import { openInput } from './byte-source.js';
+import { nextTask, openInput } from './byte-source.js';
 import { unpack } from './gzip.js';
 import { type FromWorker, type Job, messageOf, type Progress, type ToWorker } from './messages.js';
+import { warmUpSteps } from './warm-up.js';
 import { EngineCrash, WasmSession } from './wasm-session.js';
 
 const PROGRESS_INTERVAL_MS = 80;
+/** A page that already has its file asks for it within this time. */
+const WARM_UP_DELAY_MS = 100;
 
 let starting: Promise<WasmSession>;
 let loading = new AbortController();
+let hadWork = false;
 
 function post(message: FromWorker, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
@@ -42,6 +46,16 @@ async function load(
   }
 }
 
+/** It gives way to the first real job. */
+async function warmUp(session: WasmSession): Promise<{ finished: boolean }> {
+  await new Promise((resolve) => setTimeout(resolve, WARM_UP_DELAY_MS));
+  const spare = session.spare();
+  const steps = warmUpSteps(spare);
+  while (!hadWork && !steps.next().done) await nextTask();
+  spare.close();
+  return { finished: !hadWork };
+}
+
 async function run(job: Job & { id: number }): Promise<void> {
   const { id } = job;
   if (job.type === 'load') loading = new AbortController();
@@ -50,6 +64,8 @@ async function run(job: Job & { id: number }): Promise<void> {
   if (job.type === 'load') {
     const result = await load(session, job, signal, (progress) => post({ type: 'progress', id, progress }));
     post({ type: 'done', id, result });
+  } else if (job.type === 'warmUp') {
+    post({ type: 'done', id, result: await warmUp(session) });
   } else if (job.type === 'export') {
     const parts: Blob[] = [];
     const reply = session.request('export', job.request, (bytes) => parts.push(new Blob([bytes.slice()])));
@@ -76,6 +92,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   } else if (data.type === 'cancel') {
     loading.abort();
   } else {
+    hadWork ||= data.type !== 'warmUp';
     run(data).catch((error) => reportFailure(error, data.id));
   }
 };
