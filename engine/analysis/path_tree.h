@@ -37,14 +37,14 @@ class AmountColumns {
     return {weight_[row], waiting_.empty() ? 0 : waiting_[row], before_.empty() ? 0 : before_[row]};
   }
   double weight(size_t row) const { return weight_[row]; }
-  void add(size_t row, const Amounts& amounts) {
+  [[gnu::always_inline]] void add(size_t row, const Amounts& amounts) {
     weight_[row] += amounts.weight;
     if (amounts.waiting != 0) filled(waiting_)[row] += amounts.waiting;
     if (amounts.before != 0) filled(before_)[row] += amounts.before;
   }
 
  private:
-  std::vector<double>& filled(std::vector<double>& column) {
+  [[gnu::noinline]] std::vector<double>& filled(std::vector<double>& column) {
     if (column.empty()) column.resize(size());
     return column;
   }

@@ -66,10 +66,12 @@ void Tree::open(NodeIndex node) {
     return spec_.by_line ? paths_.frame[row].index : paths_.function[row].index;
   };
   groups_.clear();
+  // The keys are far apart in memory. In a loop of their own, their loads overlap.
   group_of_candidate_.resize(candidates_.size());
+  for (size_t i = 0; i < candidates_.size(); ++i) group_of_candidate_[i] = key_of(candidates_[i].row);
   for (size_t i = 0; i < candidates_.size(); ++i) {
     const auto [row, origin] = candidates_[i];
-    uint32_t& group = group_of_key_[key_of(row)];
+    uint32_t& group = group_of_key_[group_of_candidate_[i]];
     if (group == kNoGroup) {
       group = static_cast<uint32_t>(groups_.size());
       groups_.emplace_back().label = label_of(row);

@@ -64,12 +64,11 @@ Json function_ref(const Subject& subject, FunctionId function, int32_t line) {
   return ref;
 }
 
-Json node_ref(Tree& tree, NodeIndex node) {
-  const View& view = tree.view();
-  const int32_t line = node == Tree::kRoot ? 0 : view.symbols()[tree[node].label].line;
+Json label_ref(const Subject& subject, FrameId label, bool by_line) {
+  const Frame frame = label ? subject.symbols()[label] : Frame{};
   // In a tree of lines, a first line would be taken for the executing one.
-  return function_ref(view.subject(), tree.function(node),
-                      line == 0 && tree.spec().by_line && view.symbols().has_lines() ? -1 : line);
+  return function_ref(subject, frame.function,
+                      frame.line == 0 && by_line && subject.symbols().has_lines() ? -1 : frame.line);
 }
 
 Json stack_frame(const Subject& subject, FunctionId function, int32_t calling_line) {

@@ -15,7 +15,7 @@ Json roomy_object();
 Json totals_part(const View& view);
 // A line of 0 gives the function's first line.
 Json function_ref(const Subject& subject, FunctionId function, int32_t line = 0);
-Json node_ref(Tree& tree, NodeIndex node);
+Json label_ref(const Subject& subject, FrameId label, bool by_line);
 Json stack_frame(const Subject& subject, FunctionId function, int32_t calling_line);
 void add_cost(Json& to, const View& view, const Amounts& self, const Amounts& total,
               const Evidence& evidence);

@@ -15,8 +15,8 @@ constexpr size_t kLongestPathInReply = 200;
 enum BoxFlag : uint8_t { kEstimated = 1, kMatched = 2, kFolded = 4, kNarrow = 8 };
 
 Json node_with_cost(Tree& tree, NodeIndex index) {
-  Json json = node_ref(tree, index);
   const Tree::Node& node = tree[index];
+  Json json = label_ref(tree.view().subject(), node.label, tree.spec().by_line);
   add_cost(json, tree.view(), node.self, node.total, node.evidence);
   json["folded"] = node.folded;
   return json;
@@ -44,16 +44,14 @@ Json flame(const Request& request) {
   std::vector<uint32_t> depth, ids, label;
   std::vector<uint8_t> flags;
   std::vector<float> waiting, change;
-  Json labels = Json::array();
-  KeyIndex labelled;
+  KeyIndex& box_labels = request.workspace.box_labels;
   for (const FlameBox& box : layout.boxes) {
     const Tree::Node& node = tree[box.node];
     x.push_back(box.x);
     width.push_back(box.width);
     depth.push_back(box.depth);
     ids.push_back(request.workspace.path_ids.id_of(tree, box.node));
-    label.push_back(labelled.intern(node.label.index));
-    if (label.back() == labels.size()) labels.push_back(node_ref(tree, box.node));
+    label.push_back(box_labels.intern(pair_key(tree.spec().by_line, node.label.index)));
     flags.push_back(box.narrow ? kNarrow
                                : (node.evidence.estimated() ? kEstimated : 0) |
                                      (matches.has(tree.function(box.node)) ? kMatched : 0) |
@@ -72,6 +70,11 @@ Json flame(const Request& request) {
   columns["flags"] = std::move(flags);
   columns["waiting"] = std::move(waiting);
   columns["change"] = std::move(change);
+  Json labels = Json::array();
+  for (size_t row = request.count("knownLabels", 0); row < box_labels.size(); ++row) {
+    const uint64_t key = box_labels[row];
+    labels.push_back(label_ref(request.subject(), FrameId(static_cast<uint32_t>(key)), key >> 32 != 0));
+  }
   Json reply = totals_part(tree.view());
   reply["labels"] = std::move(labels);
   reply["rows"] = layout.rows;

@@ -36,6 +36,8 @@ class Workspace {
   const Matches& matches(const Search& search);
 
   PathIds path_ids;
+  // Whether by line, and the frame, of each label that a flame graph has had. A host needs each only once.
+  KeyIndex box_labels;
 
  private:
   struct Entry {

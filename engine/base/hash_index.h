@@ -102,6 +102,7 @@ class KeyIndex {
     if (row == keys_.size()) keys_.push_back(key);
     return row;
   }
+  uint64_t operator[](size_t row) const { return keys_[row]; }
   size_t size() const { return keys_.size(); }
   size_t bytes() const { return index_.bytes() + keys_.capacity() * sizeof(uint64_t); }
 

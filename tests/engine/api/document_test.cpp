@@ -63,6 +63,22 @@ TEST(Flame, IsSizedByTheViewport) {
             true);
 }
 
+TEST(Flame, SendsOnlyTheLabelsThatTheHostLacks) {
+  TestProfile profile("main;work 1\n");
+  const auto new_labels = [&](int rows, int known) {
+    const Json reply = profile.ask(
+        "flame",
+        in_call_tree({{"from", 0}, {"to", 1}, {"pixels", 100}, {"rowCount", rows}, {"knownLabels", known}}));
+    return reply["labels"];
+  };
+  EXPECT_EQ(new_labels(2, 0).size(), 2U);
+  const Json rest = new_labels(3, 2);
+  ASSERT_EQ(rest.size(), 1U);
+  EXPECT_EQ(rest[0]["name"], "work");
+  EXPECT_THAT(column_of<uint32_t>(profile, "label"), ElementsAre(0, 1, 2));
+  EXPECT_EQ(new_labels(1, 0).size(), 3U);
+}
+
 TEST(Nodes, KeepTheirIdsAcrossScopesAndGiveCallingLines) {
   TestProfile profile(two_thread_recording());
   const Json save = profile.ask("locate", in_call_tree({{"function", profile.id("save")}}))["node"];

@@ -137,6 +137,7 @@ export const BoxFlag = {
 } as const;
 
 export interface FlameReply extends Totals {
+  /** All flame replies until the next load share one growing list. This is its part from `knownLabels` on. */
   labels: FunctionRef[];
   /** One past the deepest row in this reply, and whether there is anything below it. */
   rows: number;
@@ -148,7 +149,7 @@ export interface FlameReply extends Totals {
     width: Float64Array;
     depth: Uint32Array;
     node: Uint32Array;
-    /** Index into `labels`. */
+    /** Index into the whole list of labels. */
     label: Uint32Array;
     flags: Uint8Array;
     /** The share of the box spent waiting. */
@@ -265,6 +266,7 @@ export interface Operations {
       firstRow: number;
       rowCount: number;
       search?: Search;
+      knownLabels?: number;
     },
     FlameReply,
   ];

@@ -100,6 +100,20 @@ function fitText(widthOf: (text: string) => number, textOf: (short: boolean) => 
   return length < 3 ? '' : `${text.slice(0, length)}…`;
 }
 
+const busyColors = { light: new WeakMap<FunctionRef, string>(), dark: new WeakMap<FunctionRef, string>() };
+
+/** Keeps a colour as the canvas spells it, which is the quickest for it to read again. */
+function busyColor(context: CanvasFillStrokeStyles, label: FunctionRef, dark: boolean): string {
+  const known = busyColors[dark ? 'dark' : 'light'];
+  let color = known.get(label);
+  if (!color) {
+    context.strokeStyle = functionColor(label, dark);
+    color = context.strokeStyle;
+    known.set(label, color);
+  }
+  return color;
+}
+
 export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: FlameFrame, style: FlameStyle): void {
   const context = prepareCanvas(canvas, frame);
   const { palette } = style;
@@ -108,7 +122,6 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const gap = Math.max(1, Math.floor(ratio));
   const scale = canvas.width / (frame.to - frame.from);
   const fontOf = (variant: string) => `${variant} ${FONT_SIZE * ratio}px ${palette.font}`;
-  const busyColors: string[] = [];
   let font = '';
   const widthOf = (text: string) => textWidth(context, font, text);
   context.textBaseline = 'middle';
@@ -117,14 +130,14 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
   const colorOf = (box: number): string => {
     if (style.comparing) return changeColor(columns.change[box], palette.dark);
     if (columns.flags[box] & BoxFlag.narrow) return neutralColor(palette.dark);
-    const label = columns.label[box];
-    if (columns.waiting[box] > 0.05) return functionColor(labels[label], palette.dark, columns.waiting[box]);
-    busyColors[label] ??= functionColor(labels[label], palette.dark);
-    return busyColors[label];
+    const label = labels[columns.label[box]];
+    if (columns.waiting[box] > 0.05) return functionColor(label, palette.dark, columns.waiting[box]);
+    return busyColor(context, label, palette.dark);
   };
 
   const hatched: { left: number; right: number; top: number; height: number }[] = [];
   const marked = [];
+  let lastColor = '';
   for (let box = 0; box < columns.x.length; box++) {
     const cssTop = rowTop(frame, columns.depth[box]);
     const left = Math.max(0, Math.round((columns.x[box] - frame.from) * scale));
@@ -137,15 +150,20 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
     const matched = (flags & BoxFlag.matched) !== 0;
     const faded = style.searching && !matched;
 
-    context.globalAlpha = faded ? 0.25 : 1;
-    context.fillStyle = colorOf(box);
+    if (style.searching) context.globalAlpha = faded ? 0.25 : 1;
+    const color = colorOf(box);
+    if (color !== lastColor) context.fillStyle = color;
+    lastColor = color;
     context.fillRect(left, top, width, height);
     if (flags & BoxFlag.estimated) {
       const run = hatched.at(-1);
       if (run?.top === top && left <= run.right) run.right = right;
       else hatched.push({ left, right, top, height });
     }
-    if (matched || !(flags & BoxFlag.narrow)) marked.push({ box, left, top, width, height, matched, faded });
+    const named = width >= NARROWEST_LABEL * ratio && !(flags & BoxFlag.narrow);
+    const selected = style.selectedFunction !== null && labels[columns.label[box]].function === style.selectedFunction;
+    const underlined = matched || (selected && !(flags & BoxFlag.narrow));
+    if (named || underlined) marked.push({ box, left, top, width, height, matched, faded, named, underlined });
   }
   context.globalAlpha = 1;
 
@@ -154,9 +172,9 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
     context.fillStyle = stripes(context, palette.dark ? 'rgb(0 0 0 / 38%)' : 'rgb(255 255 255 / 50%)');
   for (const { left, right, top, height } of hatched) context.fillRect(left, top, right - left, height);
 
-  for (const { box, left, top, width, height, matched, faded } of marked) {
+  for (const { box, left, top, width, height, matched, faded, named, underlined } of marked) {
     const label = labels[columns.label[box]];
-    if (width >= NARROWEST_LABEL * ratio && !(columns.flags[box] & BoxFlag.narrow)) {
+    if (named) {
       const wanted = fontOf(matched ? '600' : isWait(label) ? 'italic' : '');
       if (wanted !== font) context.font = wanted;
       font = wanted;
@@ -165,7 +183,7 @@ export function paintFlame(canvas: HTMLCanvasElement, reply: FlameReply, frame: 
       const text = fitText(widthOf, (short) => caption(reply, box, style, short), room);
       context.fillText(text, left + TEXT_PADDING * ratio, top + height / 2 + ratio / 2, room);
     }
-    if (matched || (label.function !== null && label.function === style.selectedFunction)) {
+    if (underlined) {
       context.fillStyle = palette.accent;
       context.fillRect(left, top + height - 2 * gap, width, 2 * gap);
     }

@@ -2,7 +2,7 @@ import type { FunctionId, NodeId, TreeSpec } from '../engine/protocol.js';
 import { Observable } from './observable.js';
 
 export type CardTarget =
-  | { kind: 'node'; tree: TreeSpec; node: NodeId }
+  | { kind: 'node'; tree: TreeSpec; node: NodeId; function: FunctionId | null }
   | { kind: 'function'; function: FunctionId; caption?: string }
   | { kind: 'line'; file: string; line: number; source: string | null };
 

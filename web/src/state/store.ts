@@ -1,7 +1,9 @@
 import type { EngineClient } from '../engine/client.js';
 import { ignore, messageOf, type ReplyOf, type RequestOf } from '../engine/messages.js';
 import type {
+  FlameReply,
   FunctionId,
+  FunctionRef,
   FunctionSort,
   MetricInfo,
   NodeId,
@@ -15,6 +17,8 @@ import { CardState } from './card-state.js';
 import { Observable } from './observable.js';
 import { fitState, type NodePath, treeKey, type ViewState } from './view-state.js';
 
+const TYPICAL_GRAPH = { pixels: 1000, rowCount: 50 };
+
 /** One loaded profile and what the reader has chosen in it. Every panel draws from here. */
 export class Store extends Observable {
   state: ViewState;
@@ -27,6 +31,7 @@ export class Store extends Observable {
   sourceRevision = 0;
   /** Until the first picture is drawn, requests that it does not need are held back. */
   drawn = false;
+  private readonly boxLabels: FunctionRef[] = [];
   private lastAction: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -90,16 +95,21 @@ export class Store extends Observable {
     const before = this.state;
     this.state = fitState({ ...before, ...patch }, this.summary);
     if (this.state.search !== before.search || this.state.regex !== before.regex) this.matchIndex = null;
-    if (this.state.view !== before.view) this.card.close();
+    if (this.state.view !== before.view) {
+      this.card.close();
+      if (this.drawn) this.prepareView();
+    }
     this.changed();
   }
 
   /** Sets the engine to derive what the view will ask for, while the page is still building that view. */
   prepareView(): void {
     const { engine, scope, mainTree: tree } = this;
-    const request = ['functions', 'neighbors', 'source'].includes(this.state.view)
+    const { view } = this.state;
+    const size = view === 'tree' || view === 'callers' ? { pixels: 1, rowCount: 2 } : TYPICAL_GRAPH;
+    const request = ['functions', 'neighbors', 'source'].includes(view)
       ? engine.ask('functions', { scope, sort: 'self', offset: 0, limit: 1 })
-      : engine.ask('flame', { scope, tree, from: 0, to: 1, pixels: 1, firstRow: 0, rowCount: 2 });
+      : this.askBoxes({ scope, tree, from: 0, to: 1, firstRow: 0, ...size });
     // The view meets the same failure, and shows it.
     request.catch(ignore);
   }
@@ -129,6 +139,15 @@ export class Store extends Observable {
   askSearching<Op extends 'flame' | 'rows' | 'functions'>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op>> {
     const reply = this.engine.ask(op, request);
     return request.search?.regex ? reply.catch(() => this.engine.ask(op, { ...request, search: undefined })) : reply;
+  }
+
+  /** The reply's `labels` are the whole list, and the same array every time. */
+  async askBoxes(request: RequestOf<'flame'>): Promise<FlameReply> {
+    const labels = this.boxLabels;
+    const knownLabels = labels.length;
+    const reply = await this.askSearching('flame', { ...request, knownLabels });
+    for (const label of reply.labels.slice(labels.length - knownLabels)) labels.push(label);
+    return { ...reply, labels };
   }
 
   /** The node at `path` if this tree has it, or else the heaviest node of `fallback`. */

@@ -22,9 +22,11 @@ export async function fetchContent(store: Store, target: CardTarget, limit: numb
     ]);
     return { ...target, reply, paths };
   }
-  const reply = await engine.ask('node', { scope, tree: target.tree, node: target.node });
-  const id = reply.node?.function ?? null;
-  return { ...target, reply, paths: id === null ? null : await engine.ask('paths', { ...common, function: id }) };
+  const [reply, paths] = await Promise.all([
+    engine.ask('node', { scope, tree: target.tree, node: target.node }),
+    target.function === null ? null : engine.ask('paths', { ...common, function: target.function }),
+  ]);
+  return { ...target, reply, paths };
 }
 
 /** The function that a card is about, if it is about one. */

@@ -39,7 +39,7 @@ async function stackOf({ engine, scope }: Store, target: CardTarget): Promise<St
 async function selectionOf(store: Store): Promise<CardTarget | null> {
   const tree = store.mainTree;
   const node = (await store.findSelection(tree))?.node;
-  return node ? { kind: 'node', tree, node: node.id } : null;
+  return node ? { kind: 'node', tree, node: node.id, function: node.function } : null;
 }
 
 /** Pages served over plain HTTP have no asynchronous clipboard. */

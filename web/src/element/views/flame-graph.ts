@@ -50,7 +50,7 @@ export class FlameGraph extends ViewPanel {
       const firstRow = Math.max(0, block - 1) * ROW_BLOCK;
       return { scope: store.scope, search: store.search, tree, from, to, pixels, firstRow, rowCount };
     },
-    (request) => this.store.askSearching('flame', request),
+    (request) => this.store.askBoxes(request),
   );
 
   private readonly zoomed = new Query(
@@ -104,7 +104,8 @@ export class FlameGraph extends ViewPanel {
       clientX: left + clamp(this.viewport.fractionOf(node.x + node.width) * width, 0, width) - 8,
       clientY: top + rowTop(this.frame, node.depth) + FLAME_ROW_HEIGHT / 2,
     };
-    this.store.card[pinned ? 'pin' : 'hover']({ kind: 'node', tree: this.tree, node: node.id }, anchor);
+    const target = { kind: 'node', tree: this.tree, node: node.id, function: node.function } as const;
+    this.store.card[pinned ? 'pin' : 'hover'](target, anchor);
   }
 
   private fit(box: Box | null): void {
@@ -140,8 +141,9 @@ export class FlameGraph extends ViewPanel {
     const { left, top } = this.surface.getBoundingClientRect();
     const index = boxAt(answer, this.frame, clientX - left, clientY - top);
     if (index < 0) return null;
-    const { x, width, depth, node } = answer.columns;
-    const target = { kind: 'node', tree: question.tree, node: node[index] } as const;
+    const { x, width, depth, node, label } = answer.columns;
+    const { function: id } = answer.labels[label[index]];
+    const target = { kind: 'node', tree: question.tree, node: node[index], function: id } as const;
     return { x: x[index], width: width[index], depth: depth[index], target, index };
   }
 

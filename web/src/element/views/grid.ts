@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { ifDefined } from 'lit/directives/if-defined.js';
+import { repeat } from 'lit/directives/repeat.js';
 import type { Totals } from '../../engine/protocol.js';
 import { clamp } from '../../render/canvas.js';
 import type { CardTarget } from '../../state/card-state.js';
@@ -13,6 +14,8 @@ const ROW_HEIGHT = 24;
 const HEAD_HEIGHT = 28;
 /** Rows are fetched in blocks, so that most scrolling needs no request. */
 const ROW_BLOCK = 20;
+/** Rows drawn past each edge, for a scroll that runs ahead of the page. */
+const SPARE_ROWS = 6;
 
 export interface Column<Row> {
   title: string;
@@ -47,10 +50,11 @@ export abstract class Grid<Row> extends ViewPanel {
   protected abstract select(row: Row): unknown;
   protected abstract describe(): { role: 'grid' | 'treegrid'; label: string; empty: string };
 
-  protected readonly page = new Query(
+  protected readonly page: Query<{ context: unknown; offset: number; limit: number }, Page<Row>> = new Query(
     this,
     () => {
-      if (!this.size.measured) return null;
+      // The first rows to fetch are those around the selected one.
+      if (!this.size.measured || !this.cursor.settled) return null;
       const offset = Math.max(0, Math.floor(this.scrolled / ROW_HEIGHT / ROW_BLOCK) - 1) * ROW_BLOCK;
       return { context: this.context(), offset, limit: Math.ceil(this.size.height / ROW_HEIGHT) + 3 * ROW_BLOCK };
     },
@@ -64,6 +68,7 @@ export abstract class Grid<Row> extends ViewPanel {
     (index, { selection }) => {
       if (selection !== this.revealedKey) this.rowToReveal = index;
       this.revealedKey = selection;
+      if (!this.page.settled) this.scrolled = Math.max(0, (index ?? 0) * ROW_HEIGHT - this.size.height / 3);
     },
   );
 
@@ -194,16 +199,26 @@ export abstract class Grid<Row> extends ViewPanel {
     const { role, label, empty } = this.describe();
     const columns = this.columns();
     const offset = question?.offset ?? 0;
+    const first = Math.max(offset, Math.floor(this.scrolled / ROW_HEIGHT) - SPARE_ROWS);
+    const end = Math.ceil((this.scrolled + this.size.height) / ROW_HEIGHT) + SPARE_ROWS;
+    const rows = page?.rows.slice(first - offset, Math.max(0, end - offset)) ?? [];
     const cursor = this.cursor.answer ?? -1;
-    const cursorIsDrawn = cursor >= offset && cursor < offset + (page?.rows.length ?? 0);
-    const extent = { height: px((page?.count ?? 0) * ROW_HEIGHT), 'padding-top': px(offset * ROW_HEIGHT) };
+    const cursorIsDrawn = cursor >= first && cursor < first + rows.length;
+    const count = page?.count ?? 0;
+    const extent = { height: px(count * ROW_HEIGHT), 'padding-top': px(Math.min(first, count) * ROW_HEIGHT) };
+    const drawRows = (totals: Totals) =>
+      repeat(
+        rows,
+        (_row, index) => first + index,
+        (row, index) => this.renderRow(row, first + index, columns, totals),
+      );
     return html`${this.renderAbove()}
       <div
         class="surface grid"
         role=${role}
         tabindex="0"
         aria-label=${label}
-        aria-rowcount=${(page?.count ?? 0) + 1}
+        aria-rowcount=${count + 1}
         aria-activedescendant=${ifDefined(cursorIsDrawn ? `row-${cursor}` : undefined)}
         ${css({ '--_row-height': px(ROW_HEIGHT), '--_head-height': px(HEAD_HEIGHT) })}
         @scroll=${this.onScroll}
@@ -212,7 +227,7 @@ export abstract class Grid<Row> extends ViewPanel {
       >
         <div role="row" class="row head" aria-rowindex="1">${columns.map((column) => this.renderHeader(column))}</div>
         <div role="rowgroup" ${css(extent)} @pointerleave=${() => this.store.card.leave()}>
-          ${page?.rows.map((row, index) => this.renderRow(row, offset + index, columns, page))}
+          ${page ? drawRows(page) : nothing}
         </div>
       </div>
       ${error || page?.count === 0 ? html`<p class="placeholder">${error ?? empty}</p>` : nothing}`;
@@ -222,6 +237,7 @@ export abstract class Grid<Row> extends ViewPanel {
     if (this.rowToReveal !== null && this.rowToReveal < (this.page.answer?.count ?? 0)) {
       this.reveal(this.rowToReveal);
       this.rowToReveal = null;
+      this.onScroll();
     }
     if (this.page.settled) this.store.markDrawn();
   }

@@ -47,9 +47,7 @@ export class TreeTable extends Grid<TreeRow> {
     return (await this.store.engine.ask('hotPath', { scope: this.store.scope, tree: this.tree, node })).nodes;
   }
 
-  protected override async fetchPage(offset: number, limit: number): Promise<Page<TreeRow>> {
-    const firstVisit = this.tree.kind === 'calls' && !this.store.expandedRows.has(treeKey(this.tree));
-    if (firstVisit) this.setExpanded((await this.hotPath(0)).slice(0, FIRST_OPEN_DEPTH));
+  protected override fetchPage(offset: number, limit: number): Promise<Page<TreeRow>> {
     return this.store.askSearching('rows', { ...this.context(), offset, limit });
   }
 
@@ -58,6 +56,8 @@ export class TreeTable extends Grid<TreeRow> {
   }
 
   protected override async findSelectedRow(): Promise<number | null> {
+    const firstVisit = this.tree.kind === 'calls' && !this.store.expandedRows.has(treeKey(this.tree));
+    if (firstVisit) this.setExpanded((await this.hotPath(0)).slice(0, FIRST_OPEN_DEPTH));
     const find = (await this.store.findSelection(this.tree))?.node?.id;
     if (find === undefined) return null;
     const ask = () => this.store.askSearching('rows', { ...this.context(), offset: 0, limit: 1, find });
@@ -73,7 +73,7 @@ export class TreeTable extends Grid<TreeRow> {
   }
 
   protected override cardTarget(row: TreeRow): CardTarget {
-    return { kind: 'node', tree: this.tree, node: row.node };
+    return { kind: 'node', tree: this.tree, node: row.node, function: row.function };
   }
 
   protected override open(row: TreeRow): void {
