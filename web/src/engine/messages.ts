@@ -30,8 +30,7 @@ export type Job =
   | { type: 'load'; slot: Slot; inputs: Input[] }
   | { type: 'warmUp' };
 
-export type ToWorker =
-  { type: 'start'; module: WebAssembly.Module } | { type: 'cancel' } | { type: 'warmUp' } | (Job & { id: number });
+export type ToWorker = { type: 'start'; module: WebAssembly.Module } | { type: 'cancel' } | (Job & { id: number });
 
 export type FromWorker =
   | { type: 'progress'; id: number; progress: Progress }
