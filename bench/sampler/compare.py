@@ -19,7 +19,7 @@ from typing import Callable
 
 import accuracy
 from harness import PROFCLI, VERSIONS, WORKLOADS, megabytes, next_message, python_for, started
-from peers import Sampler, all_samplers
+from peers import Sampler, all_samplers, bare_wake_up
 
 SECONDS = 2
 FLAT_OUT = 1_000_000
@@ -88,7 +88,7 @@ def compare_rates(output: Path) -> None:
             )
 
 
-def slowdown(sampler: Sampler, output: Path, rounds: int = 30) -> tuple[float, float, float]:
+def slowdown(sampler: Sampler, output: Path, rounds: int = 60) -> tuple[float, float, float]:
     """The quartiles of (time with the sampler) / (time without), over short alternating turns.
 
     A shared machine's speed drifts by more than the effect, so one process repeats deep.py's work
@@ -122,7 +122,7 @@ def slowdown(sampler: Sampler, output: Path, rounds: int = 30) -> tuple[float, f
 
 def compare_slowdown(output: Path) -> None:
     print("| Sampler | Python | Time of `deep.py` at 1 kHz (quartiles) |\n|---|---|---|")
-    for sampler in all_samplers():
+    for sampler in [*all_samplers(), bare_wake_up()]:
         # Suspending this one would leave its target stopped.
         if sampler.name == "py-spy":
             continue

@@ -82,6 +82,15 @@ def py_spy(*extra: str) -> Sampler:
     return Sampler(" ".join(["py-spy", *extra]), "3.13", attach, rate_of_folded)
 
 
+def bare_wake_up() -> Sampler:
+    """The least that taking the target's core can cost: it wakes there, and reads nothing."""
+    program = CACHE / "peers" / "wake_up"
+    subprocess.run(["cc", "-O2", Path(__file__).with_name("wake_up.c"), "-o", program], check=True)
+    return Sampler(
+        "a bare wake-up", "3.13", lambda _, rate, __, pid: [program, pid, rate], lambda *_: 0
+    )
+
+
 def all_samplers() -> list[Sampler]:
     ours = [truestack("3.15"), truestack("3.13")]
     return [ours[0], builtin(), ours[1], austin(), py_spy(), py_spy("--nonblocking")]

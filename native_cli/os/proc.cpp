@@ -126,6 +126,12 @@ std::optional<TaskStatus> Task::status() const { return reread_and_parse(status_
 
 std::optional<Schedule> Task::schedule() const { return reread_and_parse(schedule_, parse_schedule); }
 
+std::vector<pid_t> Task::children() {
+  if (!children_) children_ = open_file("children");
+  char first = 0;
+  return pread(children_.descriptor(), &first, 1, 0) == 0 ? std::vector<pid_t>() : list_children(pid_, tid_);
+}
+
 std::optional<SystemCall> Task::system_call() const {
   return reread_and_parse(system_call_, parse_system_call);
 }

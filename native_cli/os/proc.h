@@ -48,6 +48,8 @@ class Task {
   std::optional<Schedule> schedule() const;
   // Nothing if it is running. An answer proves that it was off its core.
   std::optional<SystemCall> system_call() const;
+  // The processes that it started. The first call opens a fourth file.
+  std::vector<pid_t> children();
 
  private:
   File open_file(std::string_view name) const;
@@ -57,6 +59,7 @@ class Task {
   File status_;
   File schedule_;
   File system_call_;
+  File children_;
   bool lacks_descriptors_;
 };
 

@@ -19,9 +19,9 @@ ProcessTree::ProcessTree(pid_t root, SamplingContext& context) : root_(root), co
 
 void ProcessTree::sample(Nanoseconds now) {
   if (now >= next_survey_) survey(now);
-  if (now == 0)
-    return;  // a sample now would stand for no time
-             // Each tick starts on the core where the last one ended.
+  if (now == 0) return;  // a sample now would stand for no time
+
+  // Each tick starts on the core where the last one ended.
   std::reverse(sampled_.begin(), sampled_.end());
   for (Member* member : sampled_) {
     if (member->sampler->sample(now)) continue;
@@ -82,7 +82,7 @@ bool ProcessTree::survey_member(Member& member, bool thorough, Nanoseconds now,
   }
 
   for (const pid_t tid : thorough ? list_threads(pid) : threads) {
-    for (const pid_t child : list_children(pid, tid)) {
+    for (const pid_t child : tid == pid ? member.task.children() : list_children(pid, tid)) {
       if (members_.try_emplace(child, child).second) to_visit.push_back(child);
     }
   }
