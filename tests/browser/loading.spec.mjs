@@ -92,6 +92,17 @@ test('a gzip file without its end keeps every line, and warns', async ({ viewer 
   await expect(viewer.status).toContainText('40,000 samples');
 });
 
+test('gzip files that were joined open whole, and warn if one was cut', async ({ viewer }) => {
+  const lines = (name) => Array.from({ length: 40_000 }, (_, index) => `main;${name}${index % 7} 1\n`).join('');
+  // Stored as it is, this comment looks like the start of a member.
+  const lookalike = gzipSync(Buffer.from('# \x1f\x8b\x08\nmain;stored 1\n', 'latin1'), { level: 0 });
+  await viewer.open(file('joined.gz', Buffer.concat([gzipSync(lines('a')), lookalike, gzipSync(lines('b'))])));
+  await expect(viewer.status).toContainText('80,001 samples');
+  await expect(viewer.element.locator('.banner.warning')).toHaveCount(0);
+  await viewer.open(file('cut.gz', Buffer.concat([gzipSync(lines('a')).subarray(0, -8), gzipSync(lines('b'))])));
+  await expect(viewer.element.locator('.banner.warning')).toContainText('gzip');
+});
+
 test('a gzip bomb is refused, and the page goes on', async ({ viewer }) => {
   const { type, detail } = await viewer.outcomeOf(() =>
     viewer.drop(file('bomb.gz', gzipSync(Buffer.alloc(400 << 20, '\n'), { level: 4 }))),

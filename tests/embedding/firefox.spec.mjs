@@ -80,7 +80,7 @@ async function hover(fraction, row, stack) {
 test('in Firefox, a chosen file is drawn, and answers hover, zoom, keys and search', async () => {
   const project = new Project();
   project.write(shop.name, shop.buffer);
-  project.run('gzip shop.json');
+  project.run('head -c 100 shop.json | gzip > shop.json.gz; tail -c +101 shop.json | gzip >> shop.json.gz');
   await page.goto(server.url);
   await (await page.$('input[type="file"]')).uploadFile(project.path('shop.json.gz'));
   await hover(0.2, 3, ['main', 'load', 'parse']);
