@@ -60,6 +60,16 @@ test('own code is warm, libraries are cool, and a function keeps its colour in a
   expect((await viewer.colorsAt(0.5, 1))[0]).toEqual(own);
 });
 
+test('a narrow box keeps the telling part of its name', async ({ viewer, page }) => {
+  await page.evaluate(() => {
+    window.drawn = [];
+    CanvasRenderingContext2D.prototype.fillText = (text) => window.drawn.push(text);
+  });
+  const narrow = ['<built-in method builtins.ord>', "<method 'join' of 'str' objects>", 'SomeLongClassName.parse'];
+  await viewer.open(file('names.folded', `main 10\n${narrow.map((name) => `main;${name} 1\n`).join('')}`));
+  expect(await page.evaluate(() => window.drawn)).toEqual(expect.arrayContaining(['ord', 'join', 'parse']));
+});
+
 test('the inverted graph starts from self time', async ({ viewer }) => {
   await viewer.open(shop);
   await viewer.show('Inverted');

@@ -51,9 +51,11 @@ export function boxAt({ columns }: FlameReply, frame: FlameFrame, left: number, 
   return box >= 0 && columns.depth[box] === depth && x < columns.x[box] + columns.width[box] ? box : -1;
 }
 
-/** What is left of a name in a narrow box: a method without its class, or a wait's reason. */
+/** What is left of a name in a narrow box: a wait's reason, or a function without its class or cProfile's wording. */
 function shortName({ name, kind }: FunctionRef): string {
-  return kind === 'wait' ? name.replace(/^\[waiting: (.*)\]$/, '[$1]') : name.replace(/^[\w.<>]+\.(?=[a-z_]\w*$)/, '');
+  if (kind === 'wait') return name.replace(/^\[waiting: (.*)\]$/, '[$1]');
+  const builtIn = /^<(?:built-in method (?:\w+\.)*|method ')(\w+)(?:>|' of )/.exec(name);
+  return builtIn?.[1] ?? name.replace(/^[\w.<>]+\.(?=[a-z_]\w*$)/, '');
 }
 
 function caption({ labels, columns, total, unit }: FlameReply, box: number, style: FlameStyle, short: boolean): string {
