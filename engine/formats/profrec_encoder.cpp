@@ -1,9 +1,11 @@
 #include "formats/profrec_encoder.h"
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "base/crc32.h"
+#include "base/text.h"
 #include "formats/profrec_format.h"
 
 namespace truestack {
@@ -192,6 +194,10 @@ void write_profrec(const Profile& profile, const ByteSink& sink) {
       out.define_metric(metric, info->unit, info->meaning, info->per_line_only);
   }
   for (const std::string& note : profile.notes) out.add_note(note);
+  std::set<std::string_view> origins{"profrec"};
+  for (const auto& file : profile.files) {
+    if (origins.insert(file.format).second) out.add_note(concat("Converted from ", file.format, "."));
+  }
   for (const std::string& warning : profile.warnings) out.add_warning(warning);
   // Defined in the profile's own order, everything keeps its id.
   const Symbols& symbols = profile.symbols;

@@ -72,8 +72,12 @@ TEST_P(EveryFormat, ExportsReadBackTheSame) {
     TestProfile copy(original.exported(format));
     EXPECT_EQ(copy.tree(), original.tree()) << format;
     EXPECT_EQ(copy.warnings(), original.warnings()) << format;
-    for (const char* key : {"threads", "metrics", "timeline", "notes", "whyNoCalls"})
+    for (const char* key : {"threads", "metrics", "timeline", "whyNoCalls"})
       EXPECT_EQ(copy.summary()[key], original.summary()[key]) << key;
+    Json notes = original.summary()["notes"];
+    const std::string origin = original.summary()["files"][0]["format"];
+    if (origin != "profrec") notes.push_back("Converted from " + origin + ".");
+    EXPECT_EQ(copy.summary()["notes"], notes) << format;
   }
   TestProfile speedscope(original.exported("speedscope"));
   expect_same_self(original, speedscope, 1, 1e-6);
