@@ -51,7 +51,7 @@ test('markup in recorded names and source stays text in the saved page', async (
   project.run('profcli convert markup.profrec -o report.html --title "$(cat title)"');
   await page.goto(`${project.fileUrl('report.html')}#view=functions`);
   const viewer = new Viewer(page);
-  await expect(page).toHaveTitle(MARKUP.join(' '));
+  await expect(page).toHaveTitle(`${MARKUP.join(' ')} · Truestack`);
   await expect(viewer.row(MARKUP[0])).toContainText(`<b a="'>.py`);
   await viewer.row(MARKUP[0]).click();
   await viewer.show('Source');
