@@ -70,12 +70,11 @@ Profile FileLoader::finish(std::string_view damage) {
   }
   reader_.reset();
   if (!damage.empty()) builder_.add_warning(damage);
-  if (!builder_.profile.has_samples() && builder_.graph.empty()) {
+  // Samples that measure nothing are as good as none. Every view needs some metric, even so.
+  const bool measures = builder_.profile.metrics[builder_.profile.default_metric()].has_value();
+  if (!measures) builder_.add_metric(Metric::kWall, {Unit::kNanoseconds, "elapsed time"});
+  if (!measures || (!builder_.profile.has_samples() && builder_.graph.empty()))
     builder_.add_warning("The profile is empty: nothing was recorded.");
-    if (!builder_.profile.metrics[builder_.profile.default_metric()]) {
-      builder_.add_metric(Metric::kWall, {Unit::kNanoseconds, "elapsed time"});
-    }
-  }
   return builder_.finish();
 }
 

@@ -51,6 +51,15 @@ TEST(Profrec, KeepsTheTimeOfAnyNumberOfThreads) {
   EXPECT_THAT(profile.warnings, ElementsAre(HasSubstr("[further threads] (4 times)")));
 }
 
+TEST(Profrec, OpensAsEmptyWhenItsSamplesMeasureNothing) {
+  ProfrecEncoder out;
+  out.add_sample(out.define_thread("main", "", 1, 1), {}, 0, {});
+  out.finish();
+  TestProfile profile(out.take_block());
+  EXPECT_EQ(profile.total(), 0);
+  EXPECT_THAT(profile.warnings(), ElementsAre(HasSubstr("empty")));
+}
+
 TEST(Profrec, RefusesALaterVersion) {
   std::string bytes = two_thread_recording();
   bytes[8] = 2;
