@@ -48,7 +48,7 @@ class SpeedscopeDialect final : public JsonDialect {
 
   Context visit(Context context, std::string_view key, JsonCursor& json) override {
     switch (context) {
-      case kSamples: stacks_.push_back(read_stack(json)); return kDone;
+      case kSamples: read_stacks(json); return kDone;
       case kWeights:
         weights_.push_back(json.peek() == 'n' ? (json.skip(), -1) : json.number().to_double());
         return kDone;
@@ -131,15 +131,23 @@ class SpeedscopeDialect final : public JsonDialect {
   }
 
   // Until the frame table has been read, a FrameId here is the file's own frame number.
-  StackId read_stack(JsonCursor& json) {
+  // It reads one stack, and some of those that follow if they are whole and on the same line.
+  void read_stacks(JsonCursor& json) {
     json.expect('[');
-    const char* const begin = json.at();
-    const char* const close = find_byte(begin, json.end(), ']');
-    if (close == json.end()) throw NeedMoreBytes();
-    const std::string_view text(begin, close + 1 - begin);
-    const StackId stack = repeats_.find_or(text, [&] { return parse_stack(text, json); });
-    json.move_to(close + 1);
-    return stack;
+    std::array<std::string_view, RepeatCache::kBatch> texts;
+    size_t count = 0;
+    for (const char* begin = json.at(); count < texts.size();) {
+      const char* const close = find_byte(begin, json.end(), ']');
+      if (close == json.end()) break;
+      texts[count++] = std::string_view(begin, close + 1 - begin);
+      const char* const open = close + (close[2] == ' ' ? 3 : 2);
+      if (close[1] != ',' || *open != '[') break;
+      begin = open + 1;
+    }
+    if (count == 0) throw NeedMoreBytes();
+    repeats_.find_all({texts.data(), count}, stacks_,
+                      [&](std::string_view text) { return parse_stack(text, json); });
+    json.move_to(&texts[count - 1].back() + 1);
   }
 
   // The text runs from the first number to the closing bracket.
