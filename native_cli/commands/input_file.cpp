@@ -14,6 +14,7 @@
 #include "commands/terminal.h"
 #include "model/weight_text.h"
 #include "os/file.h"
+#include "os/huge_pages.h"
 
 namespace truestack {
 namespace {
@@ -127,6 +128,8 @@ void push_file(Document& document, const std::string& path) {
   const std::string name = path == "-" ? "standard input" : path;
   document.call({{"op", "openFile"}, {"name", name}});
 
+  constexpr off_t kLargeFile = 32 << 20;
+  if (status.st_size >= kLargeFile) prefer_huge_pages();
   ReadProgress progress(name, status.st_size);
   std::optional<Gunzip> gunzip;
   std::string buffer(kReadBytes, '\0');
