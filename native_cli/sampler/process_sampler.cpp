@@ -103,7 +103,7 @@ void ProcessSampler::record(Thread& thread, const Reading& reading, Nanoseconds 
     track.end = now;
     context_.counts.recorded += static_cast<bool>(track.stack);
     // It may have got its name and gone to sleep for good since the last look.
-    if (thread.ran_since_name_check && now >= thread.next_name_check) update_name(thread, now);
+    if (thread.needs_name_check && now >= thread.next_name_check) update_name(thread, now);
     return;
   }
   if (reading.activity == Activity::kUnreadable) {
@@ -131,7 +131,7 @@ void ProcessSampler::record(Thread& thread, const Reading& reading, Nanoseconds 
   }
 
   const StackId stack = recorder.define(track, pid_, frames, reader_.stack().truncated);
-  thread.ran_since_name_check = true;
+  thread.needs_name_check = true;
   if (now >= thread.next_name_check) update_name(thread, now);
   ++context_.counts.recorded;
   if (reading.activity == Activity::kWaiting) {
@@ -156,8 +156,12 @@ void ProcessSampler::update_name(Thread& thread, Nanoseconds now) {
     thread.name = *name;
     encoder.rename_thread(thread.track.thread, thread.name, description_);
   }
-  // One that is running may be about to be named.
-  thread.ran_since_name_check = thread.activity == Activity::kRunning;
+  // One that is running may be about to be named. And a name is missed if another thread is changing the
+  // table of threads just then.
+  constexpr uint32_t kMostNameChecks = 10;
+  thread.failed_name_checks = name ? 0 : thread.failed_name_checks + 1;
+  thread.needs_name_check =
+      thread.activity == Activity::kRunning || (!name && thread.failed_name_checks < kMostNameChecks);
   // Most names are given, or changed, early in a thread's life.
   thread.next_name_check = now + thread.name_check_interval;
   thread.name_check_interval = std::min(2 * thread.name_check_interval + kMillisecond, kSecond);

@@ -50,7 +50,8 @@ class ProcessSampler {
     Nanoseconds cpu_in_last_tick = 0;
     Nanoseconds next_name_check = 0;
     Nanoseconds name_check_interval = 0;
-    bool ran_since_name_check = false;
+    uint32_t failed_name_checks = 0;
+    bool needs_name_check = false;
     bool is_resting = false;  // did not run in the last tick
     bool ran = true;
   };

@@ -202,3 +202,15 @@ def test_dump_escapes_what_the_target_chose(profcli):
 @pytest.mark.parametrize("script", [["soak.py", "2"], ["kills.py", "8"]], ids=["soak", "kills"])
 def test_a_short_endurance_run(script, profcli):
     subprocess.run([sys.executable, *script], cwd=ROOT / "bench" / "sampler", check=True)
+
+
+def test_a_sleeping_thread_gets_a_name_that_could_not_be_read_at_first(python_of, output):
+    program = """if True:
+        import _thread, threading, time
+        ident = _thread.start_new_thread(lambda: time.sleep(60), ())
+        time.sleep(0.1)
+        threading._active[ident] = threading.Thread(name="late")
+        time.sleep(0.7)
+    """
+    checked("record", "-o", output, "--", python_of("3.13"), "-c", program)
+    assert {stack.thread for stack in read_stacks(output)} == {"MainThread", "late"}
