@@ -73,7 +73,8 @@ def test_stacks_through_generators_and_c_are_never_torn(python, output):
 
 
 def test_waits_are_in_wall_and_not_in_cpu(version, python, output):
-    waits = score_waits(python, output, 0.7)
+    # The threads run on for a moment after their clocks are read, which would swamp a shorter run.
+    waits = score_waits(python, output, 2)
     assert waits.commonest_leaf == {
         name: f"[waiting: {why}]" for name, why in WAIT_OF_THREAD.items()
     }

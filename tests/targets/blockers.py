@@ -19,9 +19,10 @@ keep_open = []
 
 
 def connected_socket(timeout=None):
-    keep_open.extend(socket.socketpair())
-    keep_open[-1].settimeout(timeout)
-    return keep_open[-1]
+    ours, theirs = socket.socketpair()
+    keep_open.extend([ours, theirs])
+    ours.settimeout(timeout)
+    return ours
 
 
 def held_lock():
