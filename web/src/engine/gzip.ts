@@ -61,14 +61,17 @@ class Member {
     }
   }
 
-  /** A failure discards unread output. Before a write that may well fail, an empty one waits until there is none. */
-  async write(bytes: Chunk): Promise<void> {
-    if (bytes.length === 1) await this.writer.write(new Uint8Array()).catch(this.fail);
-    await this.writer.write(bytes).catch(this.fail);
+  write(bytes: Chunk): Promise<void> {
+    return this.writer.write(bytes).catch(this.fail);
+  }
+
+  /** Waits until no output is unread, since a failure would discard it. */
+  flush(): Promise<void> {
+    return this.write(new Uint8Array());
   }
 
   async close(): Promise<void> {
-    await this.writer.write(new Uint8Array()).catch(this.fail);
+    await this.flush();
     await this.writer.close().catch(this.fail);
     await this.drained;
   }
@@ -98,8 +101,10 @@ async function gunzip(chunks: AsyncGenerator<Chunk>, consume: Consumer): Promise
     reading: for await (const chunk of chunks) {
       for (const slice of slicesOf(chunk)) {
         fileBytes += slice.length;
+        const mayStartMember = slice.length === 1;
+        if (mayStartMember) await member.flush();
         await member.write(slice);
-        if (slice.length === 1 && PAST_THE_END.test(member.failure ?? '')) {
+        if (mayStartMember && PAST_THE_END.test(member.failure ?? '')) {
           await member.close();
           member = nextMember();
           await member.write(slice);
