@@ -74,11 +74,11 @@ def score_waits(python: Path, output: Path, seconds: float) -> Waits:
         right_share[thread] = right / sum(stack.weight for stack in own)
         commonest_leaf[thread] = max(own, key=lambda stack: stack.weight).frames[-1]
     decoy = [stack for stack in wall if "decoy" in stack.names]
+    decoy_total = sum(stack.weight for stack in decoy)
     decoy_waits: dict[str, float] = {}
     for stack in decoy:
         if wait := re.fullmatch(r"\[waiting: (.*)\]", stack.frames[-1]):
-            share = stack.weight / sum(each.weight for each in decoy)
-            decoy_waits[wait[1]] = decoy_waits.get(wait[1], 0) + share
+            decoy_waits[wait[1]] = decoy_waits.get(wait[1], 0) + stack.weight / decoy_total
     errors = [
         abs(sum(s.weight for s in cpu if s.thread == thread) / 1e9 / truth["cpu"][thread] - 1)
         for thread in BUSY_THREADS
